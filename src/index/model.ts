@@ -69,24 +69,26 @@ export interface Shapes {
 export const SHAPE_KINDS = ['instance', 'object array', 'primitive array', 'emptied array', 'class', 'pseudo'] as const;
 export type ShapeKind = (typeof SHAPE_KINDS)[number];
 
-export type RootKind =
-  | 'unknown'
-  | 'JNI global'
-  | 'JNI local'
-  | 'Java local'
-  | 'native stack'
-  | 'system class'
-  | 'thread block'
-  | 'monitor'
-  | 'thread'
-  | 'interned string'
-  | 'finalizing'
-  | 'debugger'
-  | 'reference cleanup'
-  | 'VM internal'
-  | 'JNI monitor'
-  /** Stands in for roots that a damaged dump lost. */
-  | 'assumed';
+export const ROOT_KINDS = [
+  'system class',
+  'thread',
+  'JNI global',
+  'JNI local',
+  'Java local',
+  'native stack',
+  'thread block',
+  'monitor',
+  'JNI monitor',
+  'interned string',
+  'debugger',
+  'VM internal',
+  'unknown',
+  // Stands in for roots that a damaged dump lost.
+  'assumed',
+  'finalizing',
+  'reference cleanup',
+] as const;
+export type RootKind = (typeof ROOT_KINDS)[number];
 
 export interface FrameRecord {
   className: string;

@@ -1,0 +1,94 @@
+import type { ByteSource } from '../../bytes/byte-source';
+
+export type Values = Uint8Array | Uint32Array | Float64Array;
+
+export interface ValuesType<T extends Values> {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
+}
+
+/** Where a column's bytes are while they are not in the kernels' memory. */
+export type Home = Pick<ByteSource, 'read' | 'stream'>;
+
+/** A stored page of 64 KiB costs no more to read than one of 4 KiB. */
+const PAGE_BITS = 14;
+const PAGE_LENGTH = 1 << PAGE_BITS;
+const MOST_PAGES = 256;
+
+/**
+ * An array that is in the kernels' memory only when something needs it there.
+ * `get` works wherever it is; `values` works inside `Machine.hold`.
+ */
+export class Column<T extends Values = Values> {
+  /** Set by `ColumnMemory` alone. */
+  placed: T | undefined;
+  #pages = new Map<number, T>();
+
+  constructor(
+    readonly type: ValuesType<T>,
+    public length: number,
+    /** What a column with no home starts as. */
+    readonly initially: 'zeros' | 'anything',
+    public home?: Home,
+  ) {}
+
+  get byteLength(): number {
+    return this.length * this.type.BYTES_PER_ELEMENT;
+  }
+
+  get values(): T {
+    if (!this.placed) throw new Error('A column was read whole without being held.');
+    return this.placed;
+  }
+
+  get(i: number): number {
+    return this.placed ? this.placed[i] : this.#page(i >>> PAGE_BITS)[i & (PAGE_LENGTH - 1)];
+  }
+
+  /** The first place in `from..to` that holds `value`, or -1. */
+  indexOf(value: number, from: number, to: number): number {
+    for (let start = from; start < to; ) {
+      const base = this.placed ? 0 : start - (start % PAGE_LENGTH);
+      const run = (this.placed ?? this.#page(start >>> PAGE_BITS)).subarray(start - base, to - base);
+      const found = run.indexOf(value);
+      if (found >= 0) return start + found;
+      start += run.length;
+    }
+    return -1;
+  }
+
+  /** The column's bytes, wherever they are at the moment. The caller must not keep or change them. */
+  read(offset: number, length: number): Uint8Array {
+    if (this.placed) return new Uint8Array(this.placed.buffer, this.placed.byteOffset + offset, length);
+    return this.home?.read(offset, length) ?? new Uint8Array(length);
+  }
+
+  forgetPages(): void {
+    this.#pages.clear();
+  }
+
+  #page(number: number): T {
+    let page = this.#pages.get(number);
+    if (!page) {
+      const width = this.type.BYTES_PER_ELEMENT;
+      const length = Math.min(PAGE_LENGTH, this.length - number * PAGE_LENGTH);
+      // Copied, because the source's bytes need not be aligned.
+      const bytes = new Uint8Array(this.read(number * PAGE_LENGTH * width, length * width));
+      page = new this.type(bytes.buffer, 0, length);
+      if (this.#pages.size === MOST_PAGES) this.#pages.delete(this.#pages.keys().next().value!);
+      this.#pages.set(number, page);
+    }
+    return page;
+  }
+}
+
+/** The first of `count` places for which `isPast` holds, given that it then holds for all later ones. */
+export function firstWhere(count: number, isPast: (place: number) => boolean): number {
+  let low = 0;
+  for (let high = count; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (isPast(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

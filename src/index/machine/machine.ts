@@ -1,0 +1,186 @@
+import type { Task } from '../task';
+import { Column, type Values, type ValuesType } from './column';
+import { ColumnMemory, OutOfMemory } from './column-memory';
+import { Control, KernelLane, type Lane, type LaneJob } from './kernel-lane';
+import type { Arguments, Globals, KernelName, RangeArguments } from './kernels';
+
+/** Small, so that the optimised code takes over soon and lanes finish together. */
+const SLICE = 32_768;
+const PROGRESS_INTERVAL_MS = 100;
+
+interface Job<Args> {
+  globals?: Globals;
+  args: Args;
+  /** Columns that the kernel reaches in some other way. */
+  alsoUses?: readonly Column[];
+  task?: Task;
+}
+
+interface RangeJob<Args> extends Job<Args> {
+  /** The kernel is called with `from` and `to`, in slices of `0..over`. */
+  over: number;
+  slice?: number;
+}
+
+/** Runs the core's kernels over columns: on other workers when memory can be shared, otherwise here. */
+export class Machine {
+  readonly memory: ColumnMemory;
+  #jobsByLane: Map<Lane, number>;
+  #attached: Promise<unknown>;
+  #running = new Set<Promise<unknown>>();
+
+  constructor(
+    readonly module: WebAssembly.Module,
+    lanes: readonly Lane[] = [],
+    memoryLimit?: number,
+  ) {
+    this.memory = new ColumnMemory(memoryLimit);
+    this.#jobsByLane = new Map((lanes.length > 0 ? lanes : [new KernelLane()]).map((lane) => [lane, 0]));
+    this.#attached = Promise.all([...this.#jobsByLane.keys()].map((lane) => lane.attach(module, this.memory.wasm)));
+  }
+
+  /** Takes no memory until it is first used. The caller must `free` it, or use `withScratch`. */
+  allocate<T extends Values>(type: ValuesType<T>, length: number, initially: Column['initially'] = 'zeros') {
+    return new Column(type, length, initially);
+  }
+
+  async copyIn<T extends Values>(type: ValuesType<T>, values: ArrayLike<number>): Promise<Column<T>> {
+    const column = this.allocate(type, values.length, 'anything');
+    await this.hold([column], () => column.values.set(values));
+    return column;
+  }
+
+  copyOut<T extends Values>(column: Column<T>): Promise<T> {
+    return this.hold([column], () => column.values.slice() as T);
+  }
+
+  free(...columns: Column[]): void {
+    for (const column of columns) this.memory.free(column);
+  }
+
+  /** Frees whatever `use` allocates through its argument, however it ends. */
+  async withScratch<Result>(use: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+    const columns: Column[] = [];
+    const adopt = <C extends Column>(column: C) => (columns.push(column), column);
+    try {
+      return await use({
+        allocate: (type, length, initially) => adopt(this.allocate(type, length, initially)),
+        copyIn: async (type, values) => adopt(await this.copyIn(type, values)),
+      });
+    } finally {
+      this.free(...columns);
+    }
+  }
+
+  /** Loads the columns if need be, and keeps their `values` valid while `use` runs. */
+  async hold<Result>(columns: readonly Column[], use: () => Result | Promise<Result>): Promise<Result> {
+    const distinct = [...new Set(columns)];
+    let loaded = this.memory.pin(distinct);
+    while (!loaded) {
+      if (this.#running.size === 0) throw new OutOfMemory(this.memory.limit);
+      await Promise.race(this.#running).catch(() => {});
+      loaded = this.memory.pin(distinct);
+    }
+    try {
+      await this.#whileRunning(loaded);
+      return await use();
+    } finally {
+      this.memory.unpin(distinct);
+    }
+  }
+
+  /** Shares the slices among the idle lanes, in no order. Resolves to the sum of what the calls return. */
+  inParallel<Name extends KernelName>(kernel: Name, job: RangeJob<RangeArguments<Name>>): Promise<number> {
+    return this.#run(kernel, job, job.over, { count: job.over, slice: job.slice ?? SLICE }, Infinity);
+  }
+
+  /** Runs the slices in order on one lane, where the kernel's globals carry over from each to the next. */
+  inOrder<Name extends KernelName>(kernel: Name, job: RangeJob<RangeArguments<Name>>): Promise<number> {
+    return this.#run(kernel, job, job.over, { count: job.over, slice: job.slice ?? SLICE }, 1);
+  }
+
+  /**
+   * Calls the kernel on one lane until it calls `finish()`. Each call returns the work done so far, out of
+   * about `expected`, and the last call's value is the result.
+   */
+  untilFinished<Name extends KernelName>(kernel: Name, job: Job<Arguments<Name>> & { expected: number }) {
+    return this.#run(kernel, job, job.expected, undefined, 1);
+  }
+
+  async #run(
+    kernel: KernelName,
+    { globals = {}, args, alsoUses = [], task = {} }: Job<unknown>,
+    expected: number,
+    range: LaneJob['range'],
+    mostLanes: number,
+  ): Promise<number> {
+    await this.#attached;
+    const given = args as unknown[];
+    const control = this.allocate(Uint32Array, Control.length);
+    const columns = [...Object.values(globals), ...given].filter((value) => value instanceof Column);
+    const slices = range ? Math.ceil(range.count / range.slice) : 1;
+    try {
+      return await this.hold([control, ...columns, ...alsoUses], async () => {
+        task.signal?.throwIfAborted();
+        const job = {
+          kernel,
+          globals: Object.fromEntries(Object.entries(globals).map(([name, value]) => [name, pointerTo(value)])),
+          args: given.map(pointerTo),
+          range,
+          controlPointer: pointerTo(control),
+        };
+        const work = this.#dispatch(job, Math.min(mostLanes, slices));
+        return watched(this.#whileRunning(work), control.values, expected, task);
+      });
+    } finally {
+      this.free(control);
+    }
+  }
+
+  async #dispatch(job: LaneJob, mostLanes: number): Promise<number> {
+    const jobs = this.#jobsByLane;
+    const fewest = Math.min(...jobs.values());
+    const lanes = [...jobs.keys()].filter((lane) => jobs.get(lane) === fewest).slice(0, mostLanes);
+    // All must have stopped before the columns are let go, even if one fails.
+    const outcomes = await Promise.allSettled(
+      lanes.map((lane) => {
+        jobs.set(lane, fewest + 1);
+        return lane.run(job).finally(() => jobs.set(lane, jobs.get(lane)! - 1));
+      }),
+    );
+    return outcomes.reduce((sum, outcome) => {
+      if (outcome.status === 'rejected') throw outcome.reason;
+      return sum + outcome.value;
+    }, 0);
+  }
+
+  /** Whoever is short of memory waits for this work, and one turn more, by when its columns are unpinned. */
+  #whileRunning<Result>(work: Promise<Result>): Promise<Result> {
+    const over = Promise.allSettled([work])
+      .then(() => new Promise((resume) => setTimeout(resume)))
+      .then(() => this.#running.delete(over));
+    this.#running.add(over);
+    return work;
+  }
+}
+
+export type Scratch = Pick<Machine, 'allocate' | 'copyIn'>;
+
+function pointerTo(value: unknown): number {
+  return value instanceof Column ? value.values.byteOffset : (value as number);
+}
+
+async function watched(work: Promise<number>, control: Uint32Array, expected: number, task: Task) {
+  const stop = () => Atomics.store(control, Control.stopped, 1);
+  const report = () => task.onProgress?.(Math.min(1, Atomics.load(control, Control.workDone) / expected));
+  const timer = task.onProgress && setInterval(report, PROGRESS_INTERVAL_MS);
+  task.signal?.addEventListener('abort', stop);
+  try {
+    const result = await work;
+    task.signal?.throwIfAborted();
+    return result;
+  } finally {
+    clearInterval(timer);
+    task.signal?.removeEventListener('abort', stop);
+  }
+}
