@@ -1,0 +1,164 @@
+import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
+import type { RecordChange, RecordFilter, RecordStore, StoredRecord } from '../storage/record-store';
+
+/** A kind of record that this version reads and writes. */
+export interface RecordKind<Fields> {
+  kind: string;
+  version: number;
+  /** Records arrive from files too, so nothing is read before this has accepted it. */
+  accepts(record: Record<string, unknown>): boolean;
+  /** Never set: it carries the type. */
+  fields?: Fields;
+}
+
+export type RecordOf<Fields> = StoredRecord & Fields;
+
+export interface RecordView<Fields> {
+  /** Oldest first. Follows this tab and every other. */
+  records: ReadonlySignal<RecordOf<Fields>[]>;
+  /** Settles once what was stored earlier is in `records`. */
+  loaded: Promise<void>;
+}
+
+/**
+ * Everything that people and agents record, as one append-only log. An edit or a removal is a later record,
+ * so two tabs, an imported file and another process all merge by union.
+ */
+export class RecordLog {
+  /** Why the store last failed. Unsaved records stay in memory, are exported, and go with the next write. */
+  readonly problem = signal<string | undefined>(undefined);
+  /** Counts changes to anything, for whoever keeps a copy up to date. */
+  readonly revision = signal(0);
+
+  readonly #store: RecordStore;
+  readonly #views = new Map<string, { view: RecordView<unknown>; apply(change: RecordChange): void }>();
+  readonly #unsaved = new Map<string, StoredRecord>();
+  #lastWrite: Promise<unknown> = Promise.resolve();
+  #lastTime = 0;
+
+  constructor(store: RecordStore) {
+    this.#store = store;
+    store.watch((change) => this.#apply(change));
+  }
+
+  /** The records of one kind, about one dump or about all. */
+  view<Fields>(kind: RecordKind<Fields>, dump?: string): RecordView<Fields> {
+    const key = `${kind.kind}/${dump ?? '*'}`;
+    const entry = this.#views.get(key) ?? this.#load(kind, dump);
+    this.#views.set(key, entry);
+    return entry.view as RecordView<Fields>;
+  }
+
+  /** Views have the record at once. The promise says whether the store has it too. */
+  append<Fields>(kind: RecordKind<Fields>, dump: string, fields: Fields, id = randomId()): Promise<void> {
+    // Strictly increasing, so that records made within one millisecond keep their order.
+    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1 / 64);
+    return this.#add([{ ...fields, id, dump, kind: kind.kind, version: kind.version, at: this.#lastTime }]);
+  }
+
+  /** Adds the records that are not here yet, of any kind, and says how many those were. */
+  async merge(records: StoredRecord[]): Promise<number> {
+    const fresh = new Map(records.map((record) => [record.id, record]));
+    for (const dump of new Set(records.map((record) => record.dump))) {
+      for (const id of await this.ids({ dump })) fresh.delete(id);
+    }
+    await this.#add([...fresh.values()]);
+    return fresh.size;
+  }
+
+  /** Every record about a dump, kinds that this version does not know included. */
+  async everything(dump: string): Promise<StoredRecord[]> {
+    const unsaved = this.#unsavedIn({ dump });
+    const records = [...unsaved, ...(await this.#store.read({ dump }))];
+    return [...new Map(records.map((record) => [record.id, record])).values()].sort(byTime);
+  }
+
+  async ids(filter: RecordFilter): Promise<string[]> {
+    const unsaved = this.#unsavedIn(filter).map((record) => record.id);
+    return [...new Set([...unsaved, ...(await this.#store.ids(filter))])];
+  }
+
+  /** Erases everything about a dump, for good. Only a person asks for this. */
+  async forget(dump: string): Promise<void> {
+    await this.erase(await this.ids({ dump }));
+  }
+
+  /** The one exception to appending: forgetting a dump, and dropping old agent sessions. */
+  async erase(removed: string[]): Promise<void> {
+    if (removed.length === 0) return;
+    for (const id of removed) this.#unsaved.delete(id);
+    await this.#inTurn(() => this.#store.write({ removed }));
+    this.#apply({ removed });
+  }
+
+  /** Writes whatever is unsaved. Records appended during a write share the next one. */
+  flush(): Promise<void> {
+    return this.#inTurn(async () => {
+      const added = [...this.#unsaved.values()];
+      if (added.length === 0) return;
+      await this.#store.write({ added });
+      for (const { id } of added) this.#unsaved.delete(id);
+      this.problem.value = undefined;
+    });
+  }
+
+  #add(added: StoredRecord[]): Promise<void> {
+    for (const record of added) this.#unsaved.set(record.id, record);
+    this.#apply({ added });
+    return this.flush();
+  }
+
+  #inTurn(write: () => Promise<void>): Promise<void> {
+    const written = this.#lastWrite.then(write);
+    this.#lastWrite = written.catch((error: unknown) => this.#report('saved', error));
+    return written;
+  }
+
+  #report(what: 'saved' | 'read', error: unknown): void {
+    this.problem.value = `Notes, stars and logs could not be ${what} (${String(error)}).`;
+  }
+
+  #apply(change: RecordChange): void {
+    batch(() => {
+      for (const { apply } of this.#views.values()) apply(change);
+      this.revision.value = this.revision.peek() + 1;
+    });
+  }
+
+  #unsavedIn(filter: RecordFilter): StoredRecord[] {
+    return [...this.#unsaved.values()].filter((record) => matches(record, filter));
+  }
+
+  #load(kind: RecordKind<unknown>, dump: string | undefined) {
+    const filter = { kind: kind.kind, dump };
+    const byId = new Map<string, StoredRecord>();
+    const changed = signal({ byId });
+    const apply = ({ added = [], removed = [] }: RecordChange) => {
+      const fresh = added.filter(
+        (record) =>
+          matches(record, filter) &&
+          !byId.has(record.id) &&
+          record.version === kind.version &&
+          kind.accepts({ ...record }),
+      );
+      for (const record of fresh) byId.set(record.id, record);
+      const gone = removed.filter((id) => byId.delete(id));
+      if (fresh.length + gone.length > 0) changed.value = { byId };
+    };
+    apply({ added: this.#unsavedIn(filter) });
+    const loaded = this.#store.read(filter).then((added) => apply({ added }));
+    loaded.catch((error: unknown) => this.#report('read', error));
+    const records = computed(() => [...changed.value.byId.values()].sort(byTime));
+    return { view: { records, loaded }, apply };
+  }
+}
+
+export function randomId(bytes = 12): string {
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+const matches = (record: StoredRecord, { kind = record.kind, dump = record.dump }: RecordFilter) =>
+  record.kind === kind && record.dump === dump;
+
+const byTime = (a: StoredRecord, b: StoredRecord) => a.at - b.at || (a.id < b.id ? -1 : 1);
