@@ -7,12 +7,13 @@ export type Place =
   | { kind: 'overview' }
   | { kind: 'object'; address: string }
   /** The dominator tree under an object, or from its root. `group` narrows it to a crowd of siblings. */
-  | { kind: 'dominators'; address?: string; view?: MapView; group?: string; heap?: string }
+  | { kind: 'map'; address?: string; view?: MapView; group?: string; heap?: string }
   | { kind: 'histogram'; filter?: string; groupBy?: 'class' | 'package' | 'loader' }
   /** `className` is exact; `search` is what a person typed in the class box; `text` is string content. */
   | { kind: 'objects'; className?: string; search?: string; text?: string }
   | { kind: 'starred' }
   | { kind: 'notes' }
+  | { kind: 'storage' }
   | { kind: 'agent-logs'; session?: string };
 
 export type PlaceKind = Place['kind'];
@@ -28,11 +29,12 @@ interface Grammar<Key = string> {
 const GRAMMAR: { [Kind in PlaceKind]: Grammar<keyof PlaceOf<Kind>> } = {
   overview: {},
   object: { subject: 'address' },
-  dominators: { subject: 'address', options: { view: MAP_VIEWS, group: 'text', heap: 'text' } },
+  map: { subject: 'address', options: { view: MAP_VIEWS, group: 'text', heap: 'text' } },
   histogram: { options: { filter: 'text', groupBy: ['class', 'package', 'loader'] } },
   objects: { subject: 'className', options: { search: 'text', text: 'text' } },
   starred: {},
   notes: {},
+  storage: {},
   'agent-logs': { subject: 'session' },
 };
 
