@@ -1,0 +1,46 @@
+import { Search } from 'lucide-preact';
+import { optionsOf, type ChoiceProps } from './buttons';
+
+interface SearchInputProps {
+  label: string;
+  placeholder?: string;
+  value: string;
+  onChange(value: string): void;
+}
+
+/** The `/` key focuses the screen's first one. */
+export function SearchInput({ label, placeholder = label, value, onChange }: SearchInputProps) {
+  return (
+    <span class="search-input">
+      <Search />
+      <input
+        class="input"
+        type="search"
+        aria-label={label}
+        placeholder={placeholder}
+        spellcheck={false}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    </span>
+  );
+}
+
+export function Select<Value extends string | number>(props: ChoiceProps<Value>) {
+  const options = optionsOf(props);
+  return (
+    <select
+      class="input"
+      aria-label={props.label}
+      title={props.label}
+      value={props.value}
+      onChange={(event) => props.onChange(options[event.currentTarget.selectedIndex].value)}
+    >
+      {options.map(({ value, label }) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
