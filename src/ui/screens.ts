@@ -1,0 +1,50 @@
+import { Box, Gauge, NotebookText, Star, type LucideIcon } from 'lucide-preact';
+import type { ComponentType } from 'preact';
+import { partsOf, type Place, type PlaceKind, type PlaceOf } from '../investigation/place';
+import type { OpenDump } from '../tools/dumps/open-dump';
+
+export interface ScreenProps<Kind extends PlaceKind> {
+  dump: OpenDump;
+  place: PlaceOf<Kind>;
+}
+
+/** The sidebar's headings, in order. */
+export const SCREEN_GROUPS = ['Memory', 'Problems', 'Investigation', 'Holdfast'] as const;
+
+export interface ScreenEntry<Kind extends PlaceKind> {
+  title: string;
+  icon: LucideIcon;
+  /** Where the sidebar lists it. A screen that needs a subject has none. */
+  group?: (typeof SCREEN_GROUPS)[number];
+  /** It also works while no dump is open, and takes no `dump` then. */
+  dumpless?: boolean;
+  /** Its rows are selected one after another, so the side panes stay in place while nothing is. */
+  keepsPanes?: boolean;
+  load(): Promise<{ default: ComponentType<ScreenProps<Kind>> }>;
+}
+
+/** Every place's screen. The sidebar, the palette and the accessibility test all read this table, in this order. */
+export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
+  overview: { title: 'Overview', icon: Gauge, group: 'Memory', load: () => import('./overview/overview-screen') },
+  object: { title: 'Object', icon: Box, load: () => import('./panes/object-screen') },
+  starred: {
+    title: 'Starred',
+    icon: Star,
+    group: 'Investigation',
+    keepsPanes: true,
+    load: () => import('./starred/starred-screen'),
+  },
+  notes: { title: 'Notes', icon: NotebookText, group: 'Investigation', load: () => import('./notes/notes-screen') },
+};
+
+/** The screens that can be opened without a subject. */
+export const LISTED_SCREENS = Object.entries(SCREENS)
+  .filter(([, { group }]) => group)
+  .map(([kind, screen]) => ({ ...screen, place: { kind } as Place }));
+
+/** A few words for a tab or a link. */
+export function titleOf(place: Place): string {
+  const { subject } = partsOf(place);
+  const { title } = SCREENS[place.kind];
+  return subject ? `${title} ${subject.slice(subject.lastIndexOf('.') + 1)}` : title;
+}

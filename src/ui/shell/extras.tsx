@@ -1,0 +1,10 @@
+import type { ComponentType } from 'preact';
+
+/** At the right of the top bar, on every view. */
+export const TOP_BAR_ITEMS: ComponentType[] = [];
+
+/** Always mounted: dialogs and prompts that show themselves when they have something to say. */
+export const OVERLAYS: ComponentType[] = [];
+
+/** Buttons beside "Open a heap dump…" on the start page: other ways to get a dump. */
+export const DUMP_SOURCES: ComponentType[] = [];
