@@ -1,11 +1,54 @@
 import preact from '@preact/preset-vite';
+import type { Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+import { POLICY_TAG } from './src/ui/install/content-security-policy';
+
+const MIB = 1024 * 1024;
+
+/** Only in a build, because the development server injects inline styles and opens a socket. */
+const firstVisitPolicy: Plugin = {
+  name: 'first-visit-policy',
+  apply: 'build',
+  transformIndexHtml: (html) => html.replace(/<meta charset.*>/, `$&\n    ${POLICY_TAG}`),
+};
+
+const installable = VitePWA({
+  strategies: 'injectManifest',
+  srcDir: 'src/ui/install',
+  filename: 'service-worker.ts',
+  injectRegister: false,
+  includeManifestIcons: false,
+  injectManifest: {
+    rollupFormat: 'iife',
+    globPatterns: ['**/*'],
+    globIgnores: ['manifest.webmanifest'],
+    maximumFileSizeToCacheInBytes: 40 * MIB,
+    manifestTransforms: [
+      (files) => ({ manifest: files.map((file) => ({ ...file, large: file.size > MIB })) }),
+    ],
+  },
+  manifest: {
+    name: 'Holdfast',
+    short_name: 'Holdfast',
+    theme_color: '#12343b',
+    background_color: '#12343b',
+    categories: ['developer tools'],
+    icons: [
+      { src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' },
+      { src: 'icon-192.png', sizes: '192x192', type: 'image/png' },
+      { src: 'icon-512.png', sizes: '512x512', type: 'image/png' },
+      { src: 'icon-maskable.png', sizes: '512x512', type: 'image/png', purpose: 'maskable' },
+    ],
+    file_handlers: [{ action: './', accept: { 'application/x-hprof': ['.hprof'] } }],
+  },
+});
 
 export default defineConfig({
   // Relative addresses let the app run from any folder of any static host.
   base: './',
   cacheDir: 'build/vite',
-  plugins: [preact({ reactAliasesEnabled: false })],
+  plugins: [preact({ reactAliasesEnabled: false }), firstVisitPolicy, installable],
   worker: { format: 'es' },
   build: { target: 'es2023', modulePreload: { polyfill: false }, assetsInlineLimit: 0 },
   test: {
@@ -25,6 +68,7 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['tests/browser/**/*.test.ts'],
+          globalSetup: 'tests/support/browser/chromium.ts',
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 20_000 } },

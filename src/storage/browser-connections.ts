@@ -1,0 +1,39 @@
+import { type IDBPDatabase, openDB } from 'idb';
+
+// The origins that the person has set up for the app to talk to, such as a model's server. The service worker adds
+// them to the Content-Security-Policy when it serves the page, so a change takes effect at the next load.
+
+const STORE = 'origins';
+/** Narrower than a URL's host, which may hold `*` and `;`: those mean something in a policy. */
+const PLAIN_ORIGIN = /^(https?|wss?):\/\/[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?$/;
+
+async function withDatabase<T>(use: (database: IDBPDatabase) => Promise<T>): Promise<T> {
+  const database = await openDB('holdfast-connections', 1, {
+    upgrade: (empty) => empty.createObjectStore(STORE),
+  });
+  return use(database).finally(() => database.close());
+}
+
+export function originOf(address: string): string {
+  const origin = URL.parse(address)?.origin ?? '';
+  if (PLAIN_ORIGIN.test(origin)) return origin;
+  throw new Error(
+    `“${address}” is not an http, https, ws or wss address with one host name or IPv4 address.`,
+  );
+}
+
+export async function allowedOrigins(): Promise<string[]> {
+  const keys = await withDatabase((database) => database.getAllKeys(STORE));
+  return keys.map(String).filter((origin) => PLAIN_ORIGIN.test(origin));
+}
+
+/** Call this only for an address that the person entered or confirmed. */
+export async function allowConnection(address: string): Promise<void> {
+  const origin = originOf(address);
+  await withDatabase((database) => database.put(STORE, { allowedAt: Date.now() }, origin));
+}
+
+export async function withdrawConnection(address: string): Promise<void> {
+  const origin = originOf(address);
+  await withDatabase((database) => database.delete(STORE, origin));
+}

@@ -1,0 +1,72 @@
+// Serves the app with no network, and adds the headers that a static host does not send.
+import { allowedOrigins } from '../../storage/browser-connections';
+import { contentSecurityPolicy, POLICY_TAG } from './content-security-policy';
+import { type AppFile, OfflineFiles } from './offline-files';
+
+export type ServiceWorkerMessage = 'page started' | 'update accepted';
+
+declare const self: ServiceWorkerGlobalScope;
+
+const { registration } = self;
+const PAGE = `${registration.scope}index.html`;
+const files = new OfflineFiles(
+  registration.scope,
+  (self as unknown as { __WB_MANIFEST: AppFile[] }).__WB_MANIFEST,
+);
+
+// A first install leaves the large files until a page has started, so that isolation is one quick reload away. An
+// update is offered only once it is whole.
+self.addEventListener('install', (event) => {
+  event.waitUntil(files.store((file) => !file.large || registration.active !== null));
+});
+
+self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()));
+
+self.addEventListener('message', (event) => {
+  const message: ServiceWorkerMessage = event.data;
+  if (message === 'update accepted') event.waitUntil(self.skipWaiting());
+  if (message === 'page started') event.waitUntil(tidyCache());
+});
+
+self.addEventListener('fetch', (event) => {
+  const { method, mode, url: requested } = event.request;
+  const [url] = requested.split(/[?#]/);
+  if (method !== 'GET') return;
+  if (mode === 'navigate' && (url === registration.scope || url === PAGE)) event.respondWith(servePage());
+  else if (files.covers(url)) event.respondWith(serveFile(url));
+});
+
+async function tidyCache(): Promise<void> {
+  const pages = await self.clients.matchAll({ type: 'window' });
+  const anotherVersionMayBeInUse = pages.length > 1 || registration.installing || registration.waiting;
+  if (!anotherVersionMayBeInUse) await files.dropOtherVersions();
+  await files.store();
+}
+
+async function servePage(): Promise<Response> {
+  // Storage that cannot be read must not keep the app from starting.
+  const [page, origins] = await Promise.all([files.get(PAGE), allowedOrigins().catch(() => [])]);
+  // A page obeys every policy that it is given, so the header can widen nothing while the tag is there.
+  return withHeaders(page, (await page.text()).replace(POLICY_TAG, ''), {
+    'Content-Security-Policy': contentSecurityPolicy(origins),
+    // Gives shared memory without cutting the page off from the window that opened it, as COOP would.
+    'Document-Isolation-Policy': 'isolate-and-require-corp',
+  });
+}
+
+/** A worker takes its policy from its own script's response, not from its page. */
+async function serveFile(url: string): Promise<Response> {
+  const file = await files.get(url);
+  return withHeaders(file, file.body, { 'Content-Security-Policy': contentSecurityPolicy() });
+}
+
+function withHeaders(response: Response, body: BodyInit | null, added: Record<string, string>): Response {
+  const headers = new Headers(response.headers);
+  headers.delete('Content-Length');
+  // Appended, so that a policy which the host does send still holds.
+  for (const [name, value] of Object.entries(added)) {
+    if (name === 'Content-Security-Policy') headers.append(name, value);
+    else headers.set(name, value);
+  }
+  return new Response(body, { status: response.status, headers });
+}
