@@ -1,0 +1,18 @@
+import { closeHeapDump, openHeapDump, openHeapDumps } from './definitions/dumps';
+import { dominatorTree } from './definitions/dominator-tree';
+import { agentLog } from './definitions/agent-log';
+import { findObjects, heapOverview, histogram } from './definitions/memory';
+import { readNotes, takeNote } from './definitions/notes';
+import { chainFromGcRoot, collectionContents, describeObject, listReferences } from './definitions/object';
+import { show } from './definitions/show';
+import type { Tool } from './registry/tool';
+
+/** Every tool, under the heading that the manual gives it. */
+export const CATALOGUE: Record<string, Tool[]> = {
+  Dumps: [openHeapDumps, openHeapDump, closeHeapDump],
+  'Where the memory went': [heapOverview, histogram, dominatorTree, findObjects],
+  'One object': [describeObject, listReferences, collectionContents, chainFromGcRoot],
+  Investigating: [readNotes, takeNote, show, agentLog],
+};
+
+export const TOOLS = Object.values(CATALOGUE).flat();

@@ -1,0 +1,93 @@
+import * as z from 'zod';
+import { pageOf } from '../../analyses/paging';
+import { hasSecretShape } from '../../heap/masking/secret-shapes';
+import { MASKED, type Visibility } from '../../heap/obj';
+import { Refusal } from '../../heap/refusal';
+import { exceeds } from '../../investigation/exposure';
+import { joinParts, Notes, type Note, type NotePart } from '../../investigation/notes';
+import { formatPlace } from '../../investigation/place';
+import { place } from '../registry/arguments';
+import { defineTool, type DumpCall } from '../registry/tool';
+import { checkExists, linkTo, thingFor } from './show';
+
+const LONGEST_ADDITION = 50_000;
+/** A longer note takes several rows, so that any of it can be reached within an answer's budget. */
+const ROW_OF_TEXT = /.{1,6000}/gsu;
+
+export const readNotes = defineTool({
+  name: 'read_notes',
+  description: 'The notes that people and agents left on this dump, or on one place in it.',
+  input: { place: place.optional().describe('As for show') },
+  lists: ['notes'],
+  prose: ['text'],
+  async run(args, call) {
+    const all = await notesOf(call);
+    const notes = args.place ? [all.at(args.place) ?? []].flat() : all.all.value;
+    const rows = notes.flatMap((note) => rowsOf(note, call.visibility));
+    const hidden = notes.filter(({ parts }) => parts.some((part) => exceeds(part.exposure, call.visibility)));
+    return {
+      total: rows.length,
+      notes: pageOf(rows, args),
+      withheld: hidden.length
+        ? `Text in ${hidden.length} of the notes may quote values that this connection is not shown.`
+        : undefined,
+    };
+  },
+  sentence: ({ place }, object) =>
+    place
+      ? ['Read the note on', object ?? thingFor(place)]
+      : ['Read', { label: 'the notes', place: { kind: 'notes' } }],
+});
+
+export const takeNote = defineTool({
+  name: 'take_note',
+  description: 'Adds markdown to the note on a place, for the person and later agents. Addresses in it become links.',
+  input: {
+    place: place.describe('As for show'),
+    text: z.string().max(LONGEST_ADDITION),
+    replace: z.boolean().optional().describe('Replace the note instead of adding to it'),
+  },
+  changes: true,
+  async run({ place, text, replace }, call) {
+    if (!text.trim() && !replace) throw new Refusal('The text is empty. To remove a note, set replace as well.');
+    const [notes] = await Promise.all([notesOf(call), checkExists(place, call)]);
+    const { connection, visibility, signal } = call;
+    signal.throwIfAborted();
+    // An agent replaces only what it could read in full.
+    const parts = (replace && notes.at(place)?.parts) || [];
+    const base = parts.filter((part) => readable(part, visibility) === part.text);
+    const author = { agent: connection.client.peek(), exposure: connection.exposure };
+    await notes.write(place, text, base, author).saved.catch(() => {
+      throw new Refusal('The note is taken, but storage refused it. Tell the person to export the investigation.');
+    });
+    const kept = base.length < parts.length ? 'Text that this connection is not shown was kept.' : undefined;
+    return { place: formatPlace(place), link: linkTo(place, call), kept };
+  },
+  sentence: ({ place, replace }, object) => [`${replace ? 'Rewrote the' : 'Wrote a'} note on`, object ?? thingFor(place)],
+});
+
+async function notesOf({ host, identity }: DumpCall): Promise<Notes> {
+  const notes = new Notes(host.records, identity);
+  await notes.loaded;
+  return notes;
+}
+
+/** Nothing says which words of a note came from the heap, so it is judged by what its author could see. */
+function readable({ text, agent, exposure }: NotePart, visibility: Visibility): string | undefined {
+  if (exceeds(exposure, visibility)) return undefined;
+  if (visibility === 'all' || agent !== undefined) return text;
+  // A person sees everything, and may have pasted a credential.
+  return text
+    .split(/(\n\s*\n)/)
+    .map((paragraph) => (hasSecretShape(paragraph) ? MASKED : paragraph))
+    .join('');
+}
+
+function rowsOf({ place, parts }: Note, visibility: Visibility) {
+  const whole = joinParts(parts.flatMap((part) => readable(part, visibility) ?? []));
+  return (whole.match(ROW_OF_TEXT) ?? []).map((text, row) => ({
+    place: formatPlace(place),
+    text,
+    ...(row > 0 && { continued: true }),
+  }));
+}
