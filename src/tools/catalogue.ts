@@ -5,6 +5,8 @@ import { findObjects, heapOverview, histogram } from './definitions/memory';
 import { readNotes, takeNote } from './definitions/notes';
 import { chainFromGcRoot, collectionContents, describeObject, listReferences } from './definitions/object';
 import { show } from './definitions/show';
+import type { ToolHost } from './registry/host';
+import { Registry } from './registry/registry';
 import type { Tool } from './registry/tool';
 
 /** Every tool, under the heading that the manual gives it. */
@@ -16,3 +18,5 @@ export const CATALOGUE: Record<string, Tool[]> = {
 };
 
 export const TOOLS = Object.values(CATALOGUE).flat();
+
+export const createRegistry = (host: ToolHost): Registry => new Registry(host, TOOLS);
