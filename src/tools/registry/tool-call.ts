@@ -173,7 +173,7 @@ function boundTo(dump: OpenDump, call: Call): DumpCall {
   return {
     ...call,
     dump,
-    identity: dump.identity.peek()!,
+    identity: dump.identity.peek(),
     ask: (question, args) => dump.ask(question, args, { signal, visibility }),
   };
 }
