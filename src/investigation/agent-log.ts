@@ -53,7 +53,9 @@ const CALL: RecordKind<CallFields> = {
   accepts: (call) => {
     const { faultyReference, rootCause } = (call.conclusion ?? {}) as Partial<Conclusion>;
     return (
-      [call.session, call.client, call.via, call.tool, call.arguments, call.reason, call.verb].every(isText) &&
+      [call.session, call.client, call.via, call.tool, call.arguments, call.reason, call.verb].every(
+        isText,
+      ) &&
       [call.fileName, call.thing, call.place, call.refusal].every((text) => isText(text ?? '')) &&
       (call.conclusion === undefined || [faultyReference, rootCause].every(isText)) &&
       isText(call.outcome) &&
@@ -83,7 +85,10 @@ export async function dropOldSessions(log: RecordLog): Promise<void> {
 }
 
 /** The sessions about one dump, or about all, the one with the latest call first. */
-export function sessionsIn(log: RecordLog, dump?: string): { sessions: ReadonlySignal<Session[]>; loaded: Promise<void> } {
+export function sessionsIn(
+  log: RecordLog,
+  dump?: string,
+): { sessions: ReadonlySignal<Session[]>; loaded: Promise<void> } {
   const { records, loaded } = log.view(CALL, dump);
   return { sessions: computed(() => groupCalls(records.value)), loaded };
 }

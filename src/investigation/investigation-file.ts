@@ -33,7 +33,9 @@ export async function exportInvestigation(log: RecordLog, { fileName, identity }
 /** Merges a file into the log. A file with any fault changes nothing, and the error says what to do. */
 export async function importInvestigation(log: RecordLog, file: Blob): Promise<ImportResult> {
   if (file.size > LARGEST_FILE_BYTES) {
-    throw refused(`it is larger than ${LARGEST_FILE_BYTES / 2 ** 20} MiB, the most that an investigation holds`);
+    throw refused(
+      `it is larger than ${LARGEST_FILE_BYTES / 2 ** 20} MiB, the most that an investigation holds`,
+    );
   }
   const { dump, records } = parse(await file.text());
   const added = await log.merge(records);
@@ -49,13 +51,19 @@ function parse(text: string): { dump: DumpName; records: StoredRecord[] } {
     const cause = text.includes(FORMAT) ? 'it is cut short or damaged' : 'it is not JSON in UTF-8';
     throw refused(`${cause} (${(error as Error).message})`);
   }
-  if (!isObject(file) || file.format !== FORMAT) throw refused('it is not an investigation that Holdfast exported');
+  if (!isObject(file) || file.format !== FORMAT)
+    throw refused('it is not an investigation that Holdfast exported');
   const { version, dump, records } = file;
   if (typeof version === 'number' && version > VERSION) {
     throw refused(`a newer Holdfast wrote it (format ${version}); update this one and try again`);
   }
   if (version !== VERSION) throw refused('it has no format version');
-  if (!isObject(dump) || typeof dump.fileName !== 'string' || typeof dump.identity !== 'string' || !dump.identity) {
+  if (
+    !isObject(dump) ||
+    typeof dump.fileName !== 'string' ||
+    typeof dump.identity !== 'string' ||
+    !dump.identity
+  ) {
     throw refused('it does not say which dump it is about');
   }
   if (!Array.isArray(records)) throw refused('it has no list of records');
@@ -77,9 +85,11 @@ function faultIn(record: unknown, identity: string): string | undefined {
   return nestsDeeperThan(record, DEEPEST_RECORD) ? `nests deeper than ${DEEPEST_RECORD} levels` : undefined;
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
 
 const nestsDeeperThan = (value: unknown, levels: number): boolean =>
-  isObject(value) && (levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1)));
+  isObject(value) &&
+  (levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1)));
 
 const refused = (cause: string) => new Error(`Nothing was imported from this file: ${cause}.`);

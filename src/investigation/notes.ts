@@ -71,7 +71,12 @@ export class Notes {
    * Puts `text` in the place of `base`, the parts that its author was looking at; with none, adds to the note.
    * Whatever arrived meanwhile is kept beside it. The returned `base` is the one for the author's next edit.
    */
-  write(place: Place, text: string, base: NoteBase, author = PERSON): { base: NoteBase; saved: Promise<void> } {
+  write(
+    place: Place,
+    text: string,
+    base: NoteBase,
+    author = PERSON,
+  ): { base: NoteBase; saved: Promise<void> } {
     const id = randomId();
     // An edit may still quote whatever the earlier text did.
     const exposure = greatest([author, ...base].map((source) => source.exposure));

@@ -17,12 +17,18 @@ tool follows, and the common arguments.`;
 
 /** The text of docs/tools.md. */
 export function toolManual(): string {
-  const sections = Object.entries(CATALOGUE).flatMap(([title, tools]) => [`## ${title}`, ...tools.map(toolHelp)]);
+  const sections = Object.entries(CATALOGUE).flatMap(([title, tools]) => [
+    `## ${title}`,
+    ...tools.map(toolHelp),
+  ]);
   return `${[INTRODUCTION, ...sections].join('\n\n')}\n`;
 }
 
 export function toolHelp({ name, description, schema }: Tool): string {
-  const { properties, required } = jsonSchemaOf(schema) as { properties?: Record<string, Property>; required?: string[] };
+  const { properties, required } = jsonSchemaOf(schema) as {
+    properties?: Record<string, Property>;
+    required?: string[];
+  };
   const all = Object.entries(properties ?? {});
   const common = all.filter(([key]) => key in commonArguments).map(([key]) => `\`${key}\``);
   const own = all

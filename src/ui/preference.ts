@@ -3,8 +3,11 @@ import { signal, type Signal } from '@preact/signals';
 /** Raise this when a stored value changes its meaning, and read the older key to carry it over. */
 const VERSION = 1;
 
-/** A small choice about the window, such as a pane's width, that outlives the page. */
-export function preference<Value>(name: string, initial: Value): Signal<Value> {
+/**
+ * A small choice about the window, such as a pane's width, that outlives the page. With `allTabs`, a change
+ * in one tab applies at once in the others, as a withdrawn permission must.
+ */
+export function preference<Value>(name: string, initial: Value, { allTabs = false } = {}): Signal<Value> {
   const key = `holdfast.window.v${VERSION}.${name}`;
   const value = signal(initial);
   // Storage can be blocked or full. The choice then lasts as long as the page.
@@ -22,5 +25,10 @@ export function preference<Value>(name: string, initial: Value): Signal<Value> {
       console.warn(error);
     }
   });
+  if (allTabs) {
+    addEventListener('storage', (event) => {
+      if (event.key === key) value.value = saved = (JSON.parse(event.newValue ?? 'null') as Value) ?? initial;
+    });
+  }
   return value;
 }

@@ -1,4 +1,4 @@
-import { Box, Gauge, NotebookText, Star, type LucideIcon } from 'lucide-preact';
+import { Bot, Box, Gauge, NotebookText, Star, type LucideIcon } from 'lucide-preact';
 import type { ComponentType } from 'preact';
 import { partsOf, type Place, type PlaceKind, type PlaceOf } from '../investigation/place';
 import type { OpenDump } from '../tools/dumps/open-dump';
@@ -35,6 +35,13 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     load: () => import('./starred/starred-screen'),
   },
   notes: { title: 'Notes', icon: NotebookText, group: 'Investigation', load: () => import('./notes/notes-screen') },
+  'agent-logs': {
+    title: 'Agent logs',
+    icon: Bot,
+    group: 'Investigation',
+    dumpless: true,
+    load: () => import('./agents/agent-logs-screen'),
+  },
 };
 
 /** The screens that can be opened without a subject. */

@@ -9,7 +9,12 @@ import type { Registry } from '../tools/registry/registry';
 const LONGEST_CLIENT_NAME = 60;
 
 /** Serves the registry to one client, over any transport and on either protocol version, until one side closes. */
-export function serveMcp(registry: Registry, connections: Connections, transport: Transport, peer: Peer): Connection {
+export function serveMcp(
+  registry: Registry,
+  connections: Connections,
+  transport: Transport,
+  peer: Peer,
+): Connection {
   const connection = connections.connect({
     ...peer,
     onClose() {
@@ -30,7 +35,10 @@ export function serveMcp(registry: Registry, connections: Connections, transport
 
 /** The low-level server, because the registry validates arguments itself: a refused call is logged too. */
 function serverFor(registry: Registry, connection: Connection): Server {
-  const server = new Server({ name: 'holdfast', version }, { capabilities: { tools: {} }, instructions: METHOD });
+  const server = new Server(
+    { name: 'holdfast', version },
+    { capabilities: { tools: {} }, instructions: METHOD },
+  );
   const introduce = (info: unknown) => {
     const name = (info as { name?: unknown } | undefined)?.name;
     // Other agents read the name, so it is settled before this one has been shown anything.

@@ -3,7 +3,11 @@ import type { Connections } from '../tools/registry/connections';
 import type { Registry } from '../tools/registry/registry';
 
 /** Offers the tools to the browser's own agent. Nothing is exposed to other origins. */
-export async function registerTools(context: WebMCP.ModelContext, registry: Registry, connections: Connections) {
+export async function registerTools(
+  context: WebMCP.ModelContext,
+  registry: Registry,
+  connections: Connections,
+) {
   // WebMCP has no handshake, so a session starts with a call.
   let connection: Connection | undefined;
   const connected = () => {

@@ -1,4 +1,9 @@
-import { parseJSONRPCMessage, ProtocolErrorCode, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/server';
+import {
+  parseJSONRPCMessage,
+  ProtocolErrorCode,
+  type JSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/server';
 import type { Connection } from '../tools/registry/connection';
 import { DISCONNECTED } from '../tools/registry/connections';
 import type { Registry } from '../tools/registry/registry';
@@ -35,7 +40,9 @@ export class WindowClient {
 
   constructor(other: OtherWindow, registry: Registry, services: WindowServices) {
     this.#window = other;
-    this.#via = { self: 'this page', opener: other.origin, parent: `${other.origin} (embedding)` }[other.relation];
+    this.#via = { self: 'this page', opener: other.origin, parent: `${other.origin} (embedding)` }[
+      other.relation
+    ];
     this.#registry = registry;
     this.#services = services;
     addEventListener('pagehide', () => {
@@ -100,7 +107,10 @@ export class WindowClient {
       },
     };
     const scope = relation === 'parent' ? (dump: object) => this.#posted.has(dump) : undefined;
-    const connection = serveMcp(this.#registry, this.#services.connections, transport, { via: this.#via, scope });
+    const connection = serveMcp(this.#registry, this.#services.connections, transport, {
+      via: this.#via,
+      scope,
+    });
     const session = { connection, transport };
     this.#sessions.set(channel, session);
     return session;

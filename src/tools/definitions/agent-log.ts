@@ -10,7 +10,8 @@ const WITHHELD = 'Its words may quote values that this connection is not shown.'
 
 export const agentLog = defineTool({
   name: 'agent_log',
-  description: "Earlier agents' sessions on this dump, latest first, with their conclusions; or one session's calls.",
+  description:
+    "Earlier agents' sessions on this dump, latest first, with their conclusions; or one session's calls.",
   input: { session: shortText.optional() },
   lists: ['sessions', 'calls'],
   prose: ['rootCause', 'refusal', 'reason'],
@@ -23,16 +24,26 @@ export const agentLog = defineTool({
       total: seen.length,
       yourSession: connection.session,
     };
-    if (!args.session) return { ...answer, sessions: pageOf(seen, args).map((one) => summarize(one, visibility)) };
+    if (!args.session)
+      return { ...answer, sessions: pageOf(seen, args).map((one) => summarize(one, visibility)) };
     const calls = seen.find(({ session }) => session === args.session)?.calls;
     if (!calls) {
-      throw new Refusal(`This dump has no session ${quote(args.session)}. Call agent_log without one to list them.`);
+      throw new Refusal(
+        `This dump has no session ${quote(args.session)}. Call agent_log without one to list them.`,
+      );
     }
-    return { ...answer, total: calls.length, calls: pageOf(calls, args).map((call) => describe(call, visibility)) };
+    return {
+      ...answer,
+      total: calls.length,
+      calls: pageOf(calls, args).map((call) => describe(call, visibility)),
+    };
   },
   sentence: ({ session }) => [
     'Read',
-    { label: session ? `the log of session ${session}` : 'the agent logs', place: { kind: 'agent-logs', session } },
+    {
+      label: session ? `the log of session ${session}` : 'the agent logs',
+      place: { kind: 'agent-logs', session },
+    },
   ],
 });
 
@@ -52,7 +63,8 @@ function summarize({ session, client, calls }: Session, visibility: Visibility) 
 function describe(call: LoggedCall, visibility: Visibility) {
   const { tool, outcome, reason, refusal, conclusion } = call;
   const at = timeOf(call);
-  if (!exceeds(call.exposure, visibility)) return { at, tool, outcome, reason, arguments: call.arguments, refusal, conclusion };
+  if (!exceeds(call.exposure, visibility))
+    return { at, tool, outcome, reason, arguments: call.arguments, refusal, conclusion };
   // Even the name of a tool is the agent's own text, if the call was refused.
   return { at, tool: outcome === 'answered' ? tool : undefined, outcome, withheld: WITHHELD };
 }

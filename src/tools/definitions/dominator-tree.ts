@@ -29,7 +29,8 @@ export const dominatorTree = defineTool({
     const leftOut = `${nodes.length - rows} of the deepest rows, which are summed in each remainder. ${how}`;
     return { ...keepOnly(tree, new Set(nodes.slice(0, rows))), leftOut };
   },
-  text: ({ children, remainder, ...rest }) => [textForm(rest), ...outline({ children, remainder }, '')].join('\n'),
+  text: ({ children, remainder, ...rest }) =>
+    [textForm(rest), ...outline({ children, remainder }, '')].join('\n'),
 });
 
 function breadthFirst(tree: Branch): Branch[] {
@@ -58,5 +59,7 @@ function outline({ children = [], remainder }: Branch, indent: string): string[]
     const { children, remainder, shallowBytes, retainedBytes, ...rest } = child;
     return [`${indent}${retainedBytes} retained by ${inline(rest)}`, ...outline(child, `${indent}  `)];
   });
-  return remainder ? [...lines, `${indent}${remainder.retainedBytes} retained by ${remainder.children} more`] : lines;
+  return remainder
+    ? [...lines, `${indent}${remainder.retainedBytes} retained by ${remainder.children} more`]
+    : lines;
 }

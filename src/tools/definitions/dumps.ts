@@ -78,7 +78,8 @@ export const openHeapDump = defineHostTool({
 
 export const closeHeapDump = defineHostTool({
   name: 'close_heap_dump',
-  description: 'Closes a dump, or cancels its opening, and frees its memory. Its notes and cached index stay.',
+  description:
+    'Closes a dump, or cancels its opening, and frees its memory. Its notes and cached index stay.',
   input: { heapDump },
   changes: true,
   run(args, call) {

@@ -34,7 +34,8 @@ export const histogram = defineTool({
 
 export const findObjects = defineTool({
   name: 'find_objects',
-  description: 'Objects by class or by string content, largest retained size first. With no filter, the biggest of all.',
+  description:
+    'Objects by class or by string content, largest retained size first. With no filter, the biggest of all.',
   input: {
     className: shortText.optional().describe('Part of a class name, or a regular expression'),
     exactMatch: z.boolean().optional(),

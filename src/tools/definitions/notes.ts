@@ -41,7 +41,8 @@ export const readNotes = defineTool({
 
 export const takeNote = defineTool({
   name: 'take_note',
-  description: 'Adds markdown to the note on a place, for the person and later agents. Addresses in it become links.',
+  description:
+    'Adds markdown to the note on a place, for the person and later agents. Addresses in it become links.',
   input: {
     place: place.describe('As for show'),
     text: z.string().max(LONGEST_ADDITION),
@@ -49,7 +50,8 @@ export const takeNote = defineTool({
   },
   changes: true,
   async run({ place, text, replace }, call) {
-    if (!text.trim() && !replace) throw new Refusal('The text is empty. To remove a note, set replace as well.');
+    if (!text.trim() && !replace)
+      throw new Refusal('The text is empty. To remove a note, set replace as well.');
     const [notes] = await Promise.all([notesOf(call), checkExists(place, call)]);
     const { connection, visibility, signal } = call;
     signal.throwIfAborted();
@@ -58,12 +60,17 @@ export const takeNote = defineTool({
     const base = parts.filter((part) => readable(part, visibility) === part.text);
     const author = { agent: connection.client.peek(), exposure: connection.exposure };
     await notes.write(place, text, base, author).saved.catch(() => {
-      throw new Refusal('The note is taken, but storage refused it. Tell the person to export the investigation.');
+      throw new Refusal(
+        'The note is taken, but storage refused it. Tell the person to export the investigation.',
+      );
     });
     const kept = base.length < parts.length ? 'Text that this connection is not shown was kept.' : undefined;
     return { place: formatPlace(place), link: linkTo(place, call), kept };
   },
-  sentence: ({ place, replace }, object) => [`${replace ? 'Rewrote the' : 'Wrote a'} note on`, object ?? thingFor(place)],
+  sentence: ({ place, replace }, object) => [
+    `${replace ? 'Rewrote the' : 'Wrote a'} note on`,
+    object ?? thingFor(place),
+  ],
 });
 
 async function notesOf({ host, identity }: DumpCall): Promise<Notes> {

@@ -5,7 +5,8 @@ import { defineTool } from '../registry/tool';
 
 export const describeObject = defineTool({
   name: 'describe_object',
-  description: "One object: its sizes, dominator, fields and their values. A class object's fields are its statics.",
+  description:
+    "One object: its sizes, dominator, fields and their values. A class object's fields are its statics.",
   input: { object: address },
   lists: ['fields'],
   async run({ object, offset, limit = MOST_ROWS }, { ask }) {
@@ -18,11 +19,15 @@ export const describeObject = defineTool({
 
 export const listReferences = defineTool({
   name: 'list_references',
-  description: 'What points to an object (incoming), or what it points to (outgoing), with the field or element.',
+  description:
+    'What points to an object (incoming), or what it points to (outgoing), with the field or element.',
   input: { object: address, direction: z.enum(['incoming', 'outgoing']) },
   lists: ['references'],
   run: (args, { ask }) => ask('references', args),
-  sentence: ({ direction }, object) => [`Listed the references ${direction === 'incoming' ? 'to' : 'from'}`, object],
+  sentence: ({ direction }, object) => [
+    `Listed the references ${direction === 'incoming' ? 'to' : 'from'}`,
+    object,
+  ],
 });
 
 export const collectionContents = defineTool({

@@ -11,7 +11,9 @@ export const show = defineTool({
   changes: true,
   async run({ place }, call) {
     await checkExists(place, call);
-    const whyNot = call.host.show ? call.host.show(call.dump, place) : 'There is no window. Give the person the link.';
+    const whyNot = call.host.show
+      ? call.host.show(call.dump, place)
+      : 'There is no window. Give the person the link.';
     return { link: linkTo(place, call), shown: !whyNot, whyNot };
   },
   sentence: ({ place }, object) => ['Showed', object ?? thingFor(place)],
@@ -26,6 +28,8 @@ export const thingFor = (place: Place): Thing => ({ label: formatPlace(place), p
 export async function checkExists(place: Place, { ask }: DumpCall): Promise<void> {
   const address = 'address' in place ? place.address : undefined;
   if (address && !(await ask('objects', { addresses: [address] }))[0]) {
-    throw new Refusal(`There is no object at ${address} in this dump. Take an address from another tool's answer.`);
+    throw new Refusal(
+      `There is no object at ${address} in this dump. Take an address from another tool's answer.`,
+    );
   }
 }

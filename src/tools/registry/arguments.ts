@@ -68,7 +68,8 @@ function explain(issue: z.core.$ZodIssue): string {
   if (issue.code === 'unrecognized_keys') return `There is no argument ${quote(issue.keys.join(', '))}.`;
   const name = issue.path.join('.');
   if (!name) return 'The arguments must be an object.';
-  if (name === 'reason') return 'Give a reason: a sentence on why you make this call, for the person watching.';
+  if (name === 'reason')
+    return 'Give a reason: a sentence on why you make this call, for the person watching.';
   if (issue.input === undefined) return `The argument ${name} is missing.`;
   return `The argument ${name} cannot be ${quote(issue.input)}: ${issue.message.replace(/^Invalid \w+: /, '')}.`;
 }

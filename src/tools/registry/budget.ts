@@ -32,7 +32,10 @@ export function present(tool: Tool, args: CommonArgs, whole: Answer): Presented 
     const cutLists = new Set<string>();
     const shown = capLists(answer, rows, tool.lists ?? [], cutLists) as Answer;
     const how = tool.lists ? `give a limit (up to ${MOST_ROWS}) for more` : 'ask about less at once';
-    return form(shown, cutLists.size > 0 ? [`Only the first ${rows} of ${[...cutLists].join(', ')} fit; ${how}.`] : []);
+    return form(
+      shown,
+      cutLists.size > 0 ? [`Only the first ${rows} of ${[...cutLists].join(', ')} fit; ${how}.`] : [],
+    );
   };
 
   const uncut = form(answer);
@@ -67,14 +70,18 @@ function pagingOf(tool: Tool, { offset = 0 }: CommonArgs, whole: Answer, shown: 
 function clip(value: unknown, prose: Set<string>, key: string, inRow: boolean): unknown {
   if (typeof value === 'string') {
     const isCell = inRow && !prose.has(key);
-    return shorten(value, !isCell ? ANSWER_CHARACTERS / 2 : NAMES.has(key) ? NAME_CHARACTERS : CELL_CHARACTERS);
+    return shorten(
+      value,
+      !isCell ? ANSWER_CHARACTERS / 2 : NAMES.has(key) ? NAME_CHARACTERS : CELL_CHARACTERS,
+    );
   }
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   if (typeof value !== 'object' || value === null) return value ?? null;
   if (Array.isArray(value)) return value.map((item) => clip(item, prose, key, true));
   const copy: Answer = {};
-  for (const [name, item] of Object.entries(value)) if (item !== undefined) copy[name] = clip(item, prose, name, inRow);
+  for (const [name, item] of Object.entries(value))
+    if (item !== undefined) copy[name] = clip(item, prose, name, inRow);
   return copy;
 }
 

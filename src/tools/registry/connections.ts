@@ -37,12 +37,16 @@ export class Connections {
   }
 
   restrict(via: string, restricted: boolean): void {
-    this.restricted.value = [...this.restricted.peek().filter((other) => other !== via), ...(restricted ? [via] : [])];
+    this.restricted.value = [
+      ...this.restricted.peek().filter((other) => other !== via),
+      ...(restricted ? [via] : []),
+    ];
   }
 
   disconnect(via: string): void {
     this.barred.value = [...new Set([...this.barred.peek(), via])];
-    for (const connection of this.open.peek()) if (connection.peer.via === via) connection.close(DISCONNECTED);
+    for (const connection of this.open.peek())
+      if (connection.peer.via === via) connection.close(DISCONNECTED);
   }
 
   letBack(via: string): void {

@@ -12,7 +12,9 @@ function linesOf(fields: Fields, indent: string): string[] {
   return Object.entries(fields).flatMap(([key, value]) => {
     if (key === 'leftOut') return [];
     if (isFlat(value)) return [`${indent}${key}: ${inline(value, key)}`];
-    const inner = Array.isArray(value) ? listLines(value, key, indent) : linesOf(value as Fields, `${indent}  `);
+    const inner = Array.isArray(value)
+      ? listLines(value, key, indent)
+      : linesOf(value as Fields, `${indent}  `);
     return [`${indent}${key}:`, ...inner];
   });
 }
@@ -20,12 +22,15 @@ function linesOf(fields: Fields, indent: string): string[] {
 function listLines(rows: unknown[], key: string, indent: string): string[] {
   if (rows.every((row): row is Fields => isRecord(row) && Object.values(row).every(isFlat))) {
     const columns = [...new Set(rows.flatMap(Object.keys))];
-    const cells = rows.map((row) => columns.map((column) => (column in row ? inline(row[column], column) : '')));
+    const cells = rows.map((row) =>
+      columns.map((column) => (column in row ? inline(row[column], column) : '')),
+    );
     return [columns, ...cells].map((line) => indent + line.join(' | ').replace(/( \| )+$/, ''));
   }
   return rows.flatMap((row) => {
     if (!isRecord(row)) return [`${indent}- ${inline(row, key)}`];
-    const having = (flat: boolean) => Object.fromEntries(Object.entries(row).filter(([, v]) => isFlat(v) === flat));
+    const having = (flat: boolean) =>
+      Object.fromEntries(Object.entries(row).filter(([, v]) => isFlat(v) === flat));
     return [`${indent}- ${inline(having(true), key)}`, ...linesOf(having(false), `${indent}  `)];
   });
 }
@@ -46,7 +51,10 @@ export function inline(value: unknown, key = ''): string {
 const needsQuotes = (text: string) => /^$|[|\p{Cc}\p{Zl}\p{Zp}]/u.test(text);
 
 const quoted = (text: string) =>
-  JSON.stringify(text).replace(/[\x85\u2028\u2029]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  JSON.stringify(text).replace(
+    /[\x85\u2028\u2029]/g,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 const isRecord = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

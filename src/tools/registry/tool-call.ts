@@ -60,7 +60,9 @@ export class ToolCall {
       return { content: [{ type: 'text', text }], structuredContent: structured };
     } catch (error) {
       const text = shorten(explain(error, this.#connection.visibility.peek()), REFUSAL_CHARACTERS);
-      this.#log(cancelled?.aborted ? { outcome: 'cancelled' } : { outcome: 'refused', refusal: logged(text) });
+      this.#log(
+        cancelled?.aborted ? { outcome: 'cancelled' } : { outcome: 'refused', refusal: logged(text) },
+      );
       return refusal(text);
     } finally {
       clearTimeout(this.#timer);
@@ -81,7 +83,8 @@ export class ToolCall {
   #startTimer(seconds: number | undefined): void {
     if (seconds === undefined) return;
     const advice = 'The dump is still open: ask for less, or give a larger timeoutSeconds.';
-    const timeOut = () => this.#stop.abort(new Refusal(`${this.#name} timed out after ${seconds} s. ${advice}`));
+    const timeOut = () =>
+      this.#stop.abort(new Refusal(`${this.#name} timed out after ${seconds} s. ${advice}`));
     this.#timer = setTimeout(timeOut, seconds * 1000);
   }
 
@@ -140,7 +143,10 @@ export class ToolCall {
     const { reason, ...rest } = Object(this.#given) as Record<string, unknown>;
     const dump = this.#dump ?? this.#likelyDump(rest.heapDump);
     const object = this.#address === undefined ? undefined : thingAt(this.#address, this.#object);
-    const [verb, thing] = this.#checked?.tool.sentence(this.#checked.args, object) ?? ['Called', { label: this.#name }];
+    const [verb, thing] = this.#checked?.tool.sentence(this.#checked.args, object) ?? [
+      'Called',
+      { label: this.#name },
+    ];
     const call: CallFields = {
       ...ending,
       session,
@@ -179,8 +185,13 @@ function boundTo(dump: OpenDump, call: Call): DumpCall {
 }
 
 function thingAt(address: string, object: Obj | null | undefined): Thing {
-  const name = object?.classObjectOf ? `class ${simpleName(object.classObjectOf)}` : simpleName(object?.className ?? '');
-  return { label: `${name} ${address}`.trim(), place: object === null ? undefined : { kind: 'object', address } };
+  const name = object?.classObjectOf
+    ? `class ${simpleName(object.classObjectOf)}`
+    : simpleName(object?.className ?? '');
+  return {
+    label: `${name} ${address}`.trim(),
+    place: object === null ? undefined : { kind: 'object', address },
+  };
 }
 
 /** A refusal was written with the visibility in mind. Any other error may quote whatever it choked on. */

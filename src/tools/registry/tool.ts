@@ -94,7 +94,10 @@ export function defineHostTool<Input extends z.ZodRawShape, Answer extends objec
   return complete('host', definition);
 }
 
-function complete(about: Tool['about'], { input, ...rest }: { input: z.ZodRawShape; lists?: string[] }): Tool {
+function complete(
+  about: Tool['about'],
+  { input, ...rest }: { input: z.ZodRawShape; lists?: string[] },
+): Tool {
   const { reason, heapDump, timeoutSeconds, limit, offset } = commonArguments;
   const schema = z.strictObject({
     ...input,

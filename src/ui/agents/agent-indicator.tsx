@@ -18,12 +18,21 @@ export default function AgentIndicator() {
   }
   return (
     <>
-      <Button kind="quiet" icon={connected.length ? Bot : BotOff} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <Button
+        kind="quiet"
+        icon={connected.length ? Bot : BotOff}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         {connected.length ? `${count} connected` : 'Agent disconnected'}
         {connected.length > 0 && <span class={`agent-dot ${unmasked ? 'unmasked' : ''}`} />}
       </Button>
       {open && (
-        <Dialog title="Agents" onClose={() => setOpen(false)} actions={<Button onClick={showLogs}>Agent logs</Button>}>
+        <Dialog
+          title="Agents"
+          onClose={() => setOpen(false)}
+          actions={<Button onClick={showLogs}>Agent logs</Button>}
+        >
           <AgentAccess />
         </Dialog>
       )}

@@ -17,12 +17,17 @@ export default function AgentLogsScreen({ dump, place }: Partial<ScreenProps<'ag
   useEffect(() => void loaded.catch(() => undefined).then(() => setLoading(false)), [loaded]);
   const only = place?.session;
   const current = dump?.identity.value;
-  const groups = byDump(sessions.value.filter(({ session }) => !only || session === only), current);
+  const groups = byDump(
+    sessions.value.filter(({ session }) => !only || session === only),
+    current,
+  );
 
   return (
     <Screen
       title="Agent logs"
-      subtitle={only ? `Session ${only}` : `Every call that an agent made, in the newest ${SESSIONS_KEPT} sessions`}
+      subtitle={
+        only ? `Session ${only}` : `Every call that an agent made, in the newest ${SESSIONS_KEPT} sessions`
+      }
       toolbar={only && <PlaceLink place={{ kind: 'agent-logs' }}>All sessions</PlaceLink>}
     >
       {!only && (
@@ -33,7 +38,11 @@ export default function AgentLogsScreen({ dump, place }: Partial<ScreenProps<'ag
       {groups.map(([identity, group], rank) => (
         <Section key={identity} title={<DumpTitle session={group[0]} isCurrent={identity === current} />}>
           {group.map((session, age) => (
-            <SessionLog key={session.session} session={session} startsOpen={Boolean(only) || rank + age === 0} />
+            <SessionLog
+              key={session.session}
+              session={session}
+              startsOpen={Boolean(only) || rank + age === 0}
+            />
           ))}
         </Section>
       ))}
@@ -62,11 +71,12 @@ function DumpTitle({ session: { dump, fileName }, isCurrent }: { session: Sessio
 }
 
 function NoSessions({ only }: { only: string | undefined }) {
-  if (only) return <Notice>This session is not here. It is older than those kept, or was recorded elsewhere.</Notice>;
+  if (only)
+    return <Notice>This session is not here. It is older than those kept, or was recorded elsewhere.</Notice>;
   return (
     <Empty icon={Bot} title="No agent has called yet">
-      An agent reaches this page through WebMCP or postMessage. Its calls appear here as it makes them, each with its
-      reason.
+      An agent reaches this page through WebMCP or postMessage. Its calls appear here as it makes them, each
+      with its reason.
     </Empty>
   );
 }

@@ -10,7 +10,9 @@ import { go, showDump } from '../navigation/navigation';
 import { preference } from '../preference';
 import { reportFailure } from '../widgets/toast';
 
-export const connections = new Connections(preference<string[]>('agents-without-values', [], { allTabs: true }));
+export const connections = new Connections(
+  preference<string[]>('agents-without-values', [], { allTabs: true }),
+);
 export const origins = new OriginApprovals(preference<string[]>('allowed-origins', [], { allTabs: true }));
 
 let registry: Promise<Registry> | undefined;

@@ -27,8 +27,8 @@ export default function OriginDialog({ origin, answer }: { origin: string; answe
     >
       <p class="agent-origin mono">{origin}</p>
       <p>
-        It opened this window, and asks to use Holdfast’s tools. It could read your open and recent dumps, with
-        likely credentials masked, read and write notes, and send what it reads anywhere.
+        It opened this window, and asks to use Holdfast’s tools. It could read your open and recent dumps,
+        with likely credentials masked, read and write notes, and send what it reads anywhere.
       </p>
       <p class="muted">The permission lasts until you withdraw it, under Agent logs.</p>
     </Dialog>

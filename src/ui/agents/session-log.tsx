@@ -27,7 +27,9 @@ export function SessionLog({ session, startsOpen }: { session: Session; startsOp
       <summary>
         <strong>{client}</strong>
         <span class="muted truncate">via {via}</span>
-        {connections.open.value.some((live) => live.session === session.session) && <Badge kind="success">Connected</Badge>}
+        {connections.open.value.some((live) => live.session === session.session) && (
+          <Badge kind="success">Connected</Badge>
+        )}
         {conclusion && <Badge kind="accent">Concluded: {conclusion.faultyReference}</Badge>}
         <span class="spacer" />
         {refused > 0 && <span class="agent-refusal">{refused} refused</span>}
@@ -60,8 +62,16 @@ function CallRow({ call }: { call: LoggedCall }) {
       <time class="muted numeric">{clock.format(call.at)}</time>
       <div>
         <p title={`${call.tool} ${call.arguments}`}>
-          {verb} {place ? <LinkIn call={call} place={place}>{thing}</LinkIn> : thing}
-          {reason && <span class="muted"> — {reason}</span>} {outcome === 'cancelled' && <Badge>Cancelled</Badge>}
+          {verb}{' '}
+          {place ? (
+            <LinkIn call={call} place={place}>
+              {thing}
+            </LinkIn>
+          ) : (
+            thing
+          )}
+          {reason && <span class="muted"> — {reason}</span>}{' '}
+          {outcome === 'cancelled' && <Badge>Cancelled</Badge>}
         </p>
         {outcome === 'refused' && <p class="agent-refusal">Refused: {refusal}</p>}
         {conclusion && <Concluded {...conclusion} />}
@@ -75,7 +85,9 @@ function CallRow({ call }: { call: LoggedCall }) {
 function LinkIn({ call, place, children }: { call: LoggedCall; place: Place; children: ComponentChildren }) {
   const { dump: identity, fileName } = call;
   if (!identity || !fileName) return <>{children}</>;
-  const dump = dumps.open.value.find((open) => open.identity.value === identity && open.state.value !== 'failed');
+  const dump = dumps.open.value.find(
+    (open) => open.identity.value === identity && open.state.value !== 'failed',
+  );
   if (!dump) return <a href={formatLink({ fileName, identity, place })}>{children}</a>;
   return (
     <PlaceLink place={place} dump={dump}>
