@@ -26,7 +26,7 @@ export function preference<Value>(name: string, initial: Value, { allTabs = fals
     }
   });
   if (allTabs) {
-    addEventListener('storage', (event) => {
+    window.addEventListener('storage', (event) => {
       if (event.key === key) value.value = saved = (JSON.parse(event.newValue ?? 'null') as Value) ?? initial;
     });
   }

@@ -105,5 +105,5 @@ function complete(
     ...(about === 'dump' && { heapDump, timeoutSeconds }),
     reason,
   });
-  return { ...rest, about, schema } as Tool;
+  return { ...rest, about, schema } as unknown as Tool;
 }
