@@ -35,13 +35,13 @@ export class ColumnMemory {
   /** By start. */
   #places: Place[] = [];
   #parked = new WeakSet<Home>();
-  #untouchedFrom = FIRST_BYTE;
+  #peakBytes = FIRST_BYTE;
   #clock = 0;
 
   constructor(readonly limit = MEMORY_LIMIT) {}
 
   get peakBytes(): number {
-    return this.#untouchedFrom;
+    return this.#peakBytes;
   }
 
   /** Places the columns and keeps them in place until `unpin`. Undefined if pinned ones are in the way. */
@@ -133,14 +133,14 @@ export class ColumnMemory {
   #place(column: Column, start: number): Place {
     const end = start + spaceFor(column);
     this.#growTo(end);
-    const usedBytes = Math.max(0, Math.min(end, this.#untouchedFrom) - start);
-    this.#untouchedFrom = Math.max(this.#untouchedFrom, end);
+    this.#peakBytes = Math.max(this.#peakBytes, end);
     const place = { column, start, end, pins: 1, lastPinned: 0, loaded: Promise.resolve() };
     this.#places = [...this.#places, place].sort((a, b) => a.start - b.start);
     if (column.home) {
       place.loaded = this.#load(place, column.home);
     } else {
-      if (column.initially === 'zeros') new Uint8Array(this.wasm.buffer, start, usedBytes).fill(0);
+      // Fresh memory too: a page that is read before it is written faults twice.
+      if (column.initially === 'zeros') new Uint8Array(this.wasm.buffer, start, end - start).fill(0);
       column.placed = new column.type(this.wasm.buffer, start, column.length);
     }
     return place;

@@ -21,16 +21,6 @@ export type RangeArguments<Name extends KernelName> =
   Parameters<Core[Name]> extends [number, number, ...infer Rest] ? WithColumns<Rest> : never;
 
 /** An instance has globals of its own, so jobs that share a thread do not disturb each other. */
-export function instantiateCore(module: WebAssembly.Module, memory: WebAssembly.Memory, host = NO_HOST): Core {
-  return new WebAssembly.Instance(module, { env: { memory }, host }).exports as unknown as Core;
+export function instantiateCore(module: WebAssembly.Module, memory: WebAssembly.Memory): Core {
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Core;
 }
-
-/** Only the parser calls back. */
-const NO_HOST: WebAssembly.ModuleImports = new Proxy(
-  {},
-  {
-    get: (_, name) => () => {
-      throw new Error(`A kernel called ${String(name)}, which only the parser may.`);
-    },
-  },
-);

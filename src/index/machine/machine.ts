@@ -156,7 +156,7 @@ export class Machine {
 
   /** Whoever is short of memory waits for this work, and one turn more, by when its columns are unpinned. */
   #whileRunning<Result>(work: Promise<Result>): Promise<Result> {
-    const over = Promise.allSettled([work])
+    const over: Promise<unknown> = Promise.allSettled([work])
       .then(() => new Promise((resume) => setTimeout(resume)))
       .then(() => this.#running.delete(over));
     this.#running.add(over);

@@ -1,0 +1,224 @@
+import type { DumpStream } from '../../bytes/byte-source';
+import { UnreadableDump } from '../errors';
+import type { Column } from '../machine/column';
+import type { Machine } from '../machine/machine';
+import type { Address } from '../model';
+import type { ClassDump } from './class-dump';
+import { Cursor, INCOMPLETE, Malformed } from './cursor';
+import { Damage } from './damage';
+import { HeapReader } from './heap-reader';
+import { Symbols } from './symbols';
+
+const Tag = { string: 0x01, loadClass: 0x02, frame: 0x04, trace: 0x05, wholeHeap: 0x0c, segment: 0x1c, end: 0x2c };
+const FILE_HEADER_BYTES = 31;
+const RECORD_HEADER_BYTES = 9;
+/** Small enough that the kernel finds the bytes still in the processor's cache. */
+const PIECE_BYTES = 128 << 10;
+/** Room for the longest record that is read whole. A class's is at most 2.4 MB. */
+const LONGEST_RECORD = 8 << 20;
+/** Sub-record tags that are no record's tag. */
+const HEAP_ONLY_TAGS = [0x08, 0x20, 0x21, 0x22, 0x23, 0xff];
+
+export interface FileHeader {
+  format: string;
+  idSize: 4 | 8;
+  takenAt: number;
+}
+
+/** Takes a file's bytes in chunks of any size, and reads the wanted snapshot (by default the last). */
+export class RecordReader {
+  header: FileHeader | undefined;
+  symbols!: Symbols;
+  heap: HeapReader | undefined;
+  damage = new Damage();
+  snapshots = 0;
+  #buffer: Column<Uint8Array>;
+  #cursor: Cursor;
+  #filled = 0;
+  /** Where the buffer's first byte is in the file. */
+  #offset = 0;
+  /** Nothing before this offset is wanted. */
+  #skipUntil = 0;
+  #segmentEnd = 0;
+  #awaitingEnd = false;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly stream: DumpStream,
+    private readonly wanted: number | undefined,
+    private readonly knownClasses?: Map<Address, ClassDump>,
+  ) {
+    this.#buffer = machine.allocatePinned(Uint8Array, LONGEST_RECORD + 2 * PIECE_BYTES, 'anything');
+    const { buffer, byteOffset, length } = this.#buffer.values;
+    this.#cursor = new Cursor(new DataView(buffer, byteOffset, length), 8);
+  }
+
+  get bytesRead(): number {
+    return this.#offset + this.#filled;
+  }
+
+  push(chunk: Uint8Array): void {
+    const bytes = this.#buffer.values;
+    for (let at = 0; at < chunk.length; ) {
+      if (this.#filled === 0) at += this.#skip(chunk.length - at);
+      const piece = chunk.subarray(at, at + PIECE_BYTES);
+      bytes.set(piece, this.#filled);
+      at += piece.length;
+      this.#filled += piece.length;
+      const used = this.#readBuffer();
+      bytes.copyWithin(0, used, this.#filled);
+      this.#offset += used;
+      this.#filled -= used;
+    }
+  }
+
+  /** Call when the bytes have run out. */
+  end(): void {
+    if (!this.header) throw new UnreadableDump(`The file ends after ${this.bytesRead} bytes, inside the HPROF header.`);
+    const inRecord = this.#filled > 0 || this.#offset < Math.max(this.#skipUntil, this.#segmentEnd);
+    const isWanted = (this.wanted ?? this.snapshots) === this.snapshots;
+    if (isWanted && (this.#awaitingEnd || this.#offset < this.#segmentEnd)) {
+      this.damage.cut(this.bytesRead, !inRecord && this.heap?.endsWithRoots === true);
+    }
+    this.heap?.abandonLongArray();
+  }
+
+  free(): void {
+    this.machine.free(this.#buffer);
+  }
+
+  /** Passes over unwanted bytes without copying them, and returns how many. */
+  #skip(available: number): number {
+    const inArray = Math.min(available, this.heap?.bytesToSkip ?? 0);
+    if (inArray > 0) this.heap!.advance(inArray);
+    const bytes = inArray || Math.min(available, Math.max(0, this.#skipUntil - this.#offset));
+    this.#offset += bytes;
+    return bytes;
+  }
+
+  /** Returns how much of the buffer has been dealt with. */
+  #readBuffer(): number {
+    const cursor = this.#cursor;
+    for (let at = 0; ; at = cursor.at) {
+      cursor.at = at = Math.max(at, Math.min(this.#filled, this.#skipUntil - this.#offset));
+      cursor.end = this.#filled;
+      if (at === this.#filled) return at;
+      if (this.#offset + at < this.#segmentEnd) {
+        if (!this.#readSegment()) return cursor.at;
+      } else if (!(this.header ? this.#readRecord() : this.#readHeader())) {
+        return at;
+      }
+    }
+  }
+
+  #readHeader(): boolean {
+    if (this.#filled < FILE_HEADER_BYTES) return false;
+    const cursor = this.#cursor;
+    const format = String.fromCharCode(...this.#buffer.values.subarray(0, 18));
+    cursor.take(18);
+    if (!/^JAVA PROFILE 1\.0\.\d$/.test(format) || cursor.u1() !== 0) {
+      throw new UnreadableDump('This is not a binary HPROF heap dump: it does not start with "JAVA PROFILE 1.0".');
+    }
+    const idSize = cursor.u4();
+    if (idSize !== 4 && idSize !== 8) {
+      throw new UnreadableDump(`The HPROF header is damaged: it says that ids take ${idSize} bytes, not 4 or 8.`);
+    }
+    cursor.idSize = idSize;
+    this.header = { format, idSize, takenAt: cursor.u4() * 2 ** 32 + cursor.u4() };
+    this.symbols = new Symbols(idSize);
+    return true;
+  }
+
+  /** False if the segment goes on past the buffer. */
+  #readSegment(): boolean {
+    const cursor = this.#cursor;
+    cursor.end = Math.min(this.#filled, this.#segmentEnd - this.#offset);
+    try {
+      this.heap!.read(this.#offset, this.#segmentEnd);
+      return this.#offset + cursor.at === this.#segmentEnd;
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      this.damage.skipped(this.#offset + cursor.at, this.#segmentEnd, error.message);
+      this.#skipUntil = this.#segmentEnd;
+      return true;
+    }
+  }
+
+  /** False if more bytes are needed. */
+  #readRecord(): boolean {
+    const cursor = this.#cursor;
+    if (this.#readStrings()) return true;
+    if (cursor.end - cursor.at < RECORD_HEADER_BYTES) return false;
+    const tag = cursor.u1();
+    cursor.take(4);
+    const length = cursor.u4();
+    if (tag === Tag.wholeHeap || tag === Tag.segment) return this.#startSegment(tag, length);
+    if (tag === Tag.end) this.#awaitingEnd = false;
+
+    const bodyEnd = cursor.at + length;
+    if (tag <= Tag.trace && length <= LONGEST_RECORD) {
+      if (bodyEnd > cursor.end) return false;
+      cursor.end = bodyEnd;
+      this.#readSymbol(tag);
+    }
+    this.#skipUntil = this.#offset + bodyEnd;
+    return true;
+  }
+
+  /** Takes a whole run of string records at once, since there can be a million. */
+  #readStrings(): boolean {
+    const { view, at: start, end, idSize } = this.#cursor;
+    let at = start;
+    let count = 0;
+    for (; at + RECORD_HEADER_BYTES <= end && view.getUint8(at) === Tag.string; count++) {
+      const length = view.getUint32(at + 5);
+      if (length < idSize || length > end - at - RECORD_HEADER_BYTES) break;
+      at += RECORD_HEADER_BYTES + length;
+    }
+    if (count > 0) this.symbols.strings.add(this.#buffer.values.subarray(start, at), count);
+    this.#cursor.at = at;
+    return count > 0;
+  }
+
+  #readSymbol(tag: number): void {
+    const start = this.#offset + this.#cursor.at;
+    try {
+      if (tag === Tag.loadClass) this.symbols.readLoadClass(this.#cursor);
+      if (tag === Tag.frame) this.symbols.readFrame(this.#cursor);
+      if (tag === Tag.trace) this.symbols.readTrace(this.#cursor);
+    } catch (error) {
+      if (error !== INCOMPLETE) throw error;
+      this.damage.skipped(start, this.#offset + this.#cursor.end, 'a class name or stack trace that is too short');
+    }
+  }
+
+  #startSegment(tag: number, statedLength: number): boolean {
+    const cursor = this.#cursor;
+    if (statedLength === 0 && cursor.at === cursor.end) return false;
+    const start = this.#offset + cursor.at;
+    const rest = (this.stream.size ?? Infinity) - start;
+    // Some writers patch the length in afterwards, and old ones let it wrap.
+    const neverPatched = statedLength === 0 && HEAP_ONLY_TAGS.includes(cursor.view.getUint8(cursor.at));
+    const wrapped = tag === Tag.wholeHeap && rest % 2 ** 32 === statedLength;
+    const end = neverPatched ? Infinity : start + (wrapped ? rest : statedLength);
+
+    if (!this.#awaitingEnd) this.#startSnapshot();
+    this.#awaitingEnd ||= tag === Tag.segment;
+    if ((this.wanted ?? this.snapshots) === this.snapshots) {
+      this.heap!.startSegment();
+      this.#segmentEnd = end;
+    } else {
+      this.#skipUntil = end;
+    }
+    return true;
+  }
+
+  #startSnapshot(): void {
+    this.snapshots++;
+    if ((this.wanted ?? this.snapshots) !== this.snapshots) return;
+    if (this.heap) this.damage = new Damage();
+    this.heap?.staging.free();
+    const describeFile = () => `the first ${Math.round(100 * this.stream.fractionRead())}% of it already holds`;
+    this.heap = new HeapReader(this.machine, this.#cursor, this.symbols, this.knownClasses ?? new Map(), describeFile);
+  }
+}

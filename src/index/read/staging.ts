@@ -1,0 +1,139 @@
+import { UnreadableDump } from '../errors';
+import { refuseIfTooLarge } from '../limits';
+import type { Column, Values, ValuesType } from '../machine/column';
+import { instantiateCore, type Core } from '../machine/kernels';
+import type { Machine } from '../machine/machine';
+import { SHAPE_KINDS, type Address, type ShapeKind } from '../model';
+
+const BATCH_BYTES = 1 << 20;
+/** A segment is the unit that can be parked, and a barrier for the lanes. */
+const BATCHES_PER_SEGMENT = 64;
+const SHAPE_ROW_BYTES = 32;
+/** An entry has 24 bits for its shape. */
+const MOST_SHAPES = 0xfffffe;
+
+export interface StagedShape {
+  kind: ShapeKind;
+  /** The type's code for a primitive array, and the class's own address for a class object. */
+  classAddress: Address;
+  /** For a stack chunk, its size in words. */
+  length: number;
+  androidHeap: number;
+}
+
+export interface Segment {
+  column: Column<Uint8Array>;
+  batches: number;
+}
+
+/** Owns the memory into which `assembly/parse/` stages one snapshot's objects, and the list of their shapes. */
+export class Staging {
+  readonly core: Core;
+  readonly segments: Segment[] = [];
+  /** Shape 0 is the boot loader's. */
+  readonly shapes: StagedShape[] = [{ kind: 'pseudo', classAddress: 0n, length: 0, androidHeap: 0 }];
+  #shapeTable: Column<Uint8Array>;
+  #shapeTableBits = 14;
+  #layouts: Column<Uint32Array>;
+  /** Layout 0 is the empty one. */
+  #layoutsEnd = 1;
+
+  constructor(
+    private readonly machine: Machine,
+    idSize: number,
+    private readonly describeFile: () => string,
+  ) {
+    this.core = instantiateCore(machine.module, machine.memory.wasm);
+    this.core.useIdSize(idSize);
+    this.#shapeTable = this.#newShapeTable();
+    this.#layouts = this.#newLayouts(1 << 14);
+  }
+
+  /** `referenceOffsets` is asked only for a new shape. */
+  ensureShape(kind: ShapeKind, classAddress: Address, length: number, referenceOffsets?: () => number[]): void {
+    const { core, shapes } = this;
+    const code = SHAPE_KINDS.indexOf(kind);
+    if (core.hasShape(code, classAddress, length)) return;
+    if (shapes.length === MOST_SHAPES) {
+      throw new UnreadableDump(`The dump has more than ${MOST_SHAPES} combinations of class and array length.`);
+    }
+    if (shapes.length >= 2 ** (this.#shapeTableBits - 2)) {
+      const old = this.#shapeTable;
+      this.#shapeTableBits++;
+      this.#shapeTable = this.#newShapeTable();
+      this.machine.free(old);
+    }
+    core.addShape(code, classAddress, length, shapes.length, this.#addLayout(referenceOffsets?.() ?? []));
+    shapes.push({ kind, classAddress, length, androidHeap: core.androidHeap.value });
+  }
+
+  /** Opens a new batch, for objects near `address`, unless this one has room. */
+  ensureRoom(edges: number, address: Address): void {
+    if (this.core.batchHasRoom(edges)) return;
+    refuseIfTooLarge(this.core.stagedEntries.value, this.core.stagedEdges.value, this.describeFile);
+    this.core.closeBatch();
+    let segment = this.segments.at(-1);
+    if (!segment || segment.batches === BATCHES_PER_SEGMENT) {
+      if (segment) this.machine.memory.unpin([segment.column]);
+      segment = { column: this.#pinned(Uint8Array, BATCHES_PER_SEGMENT * BATCH_BYTES, 'anything'), batches: 0 };
+      this.segments.push(segment);
+    }
+    this.core.openBatch(segment.column.values.byteOffset + segment.batches++ * BATCH_BYTES, address);
+  }
+
+  /** For an object that the hot loop does not take. Its edges, if any, are staged or added separately. */
+  addObject(address: Address, offset: number, kind: ShapeKind, classAddress: Address, length: number): void {
+    this.ensureShape(kind, classAddress, length);
+    this.ensureRoom(0, address);
+    this.core.stageObject(address, offset, SHAPE_KINDS.indexOf(kind), classAddress, length);
+  }
+
+  /** Ends staging. A gap is the least distance from an object of the shape to the next one in the file. */
+  close(): { objectsByShape: Uint32Array; gapByShape: Uint32Array } {
+    this.core.closeBatch();
+    const last = this.segments.at(-1)!;
+    this.machine.memory.shorten(last.column, last.batches * BATCH_BYTES);
+    this.machine.memory.unpin([last.column]);
+    const report = [0, 1].map(() => this.#pinned(Uint32Array, this.shapes.length));
+    this.core.reportShapes(report[0].values.byteOffset, report[1].values.byteOffset);
+    const [objectsByShape, gapByShape] = report.map((column) => column.values.slice());
+    objectsByShape[0] = 1;
+    this.machine.free(...report, this.#shapeTable, this.#layouts);
+    return { objectsByShape, gapByShape };
+  }
+
+  free(): void {
+    this.machine.free(this.#shapeTable, this.#layouts, ...this.segments.map((segment) => segment.column));
+  }
+
+  #addLayout(offsets: number[]): number {
+    if (offsets.length === 0) return 0;
+    const start = this.#layoutsEnd;
+    this.#layoutsEnd += 1 + offsets.length;
+    if (this.#layoutsEnd > this.#layouts.length) {
+      const old = this.#layouts;
+      this.#layouts = this.#newLayouts(2 * this.#layoutsEnd);
+      this.#layouts.values.set(old.values);
+      this.machine.free(old);
+    }
+    this.#layouts.values[start] = offsets.length;
+    this.#layouts.values.set(offsets, start + 1);
+    return start;
+  }
+
+  #newLayouts(length: number): Column<Uint32Array> {
+    const layouts = this.#pinned(Uint32Array, length);
+    this.core.layouts.value = layouts.values.byteOffset;
+    return layouts;
+  }
+
+  #newShapeTable(): Column<Uint8Array> {
+    const table = this.#pinned(Uint8Array, SHAPE_ROW_BYTES * 2 ** this.#shapeTableBits);
+    this.core.useShapeTable(table.values.byteOffset, this.#shapeTableBits);
+    return table;
+  }
+
+  #pinned<T extends Values>(type: ValuesType<T>, length: number, initially?: Column['initially']): Column<T> {
+    return this.machine.allocatePinned(type, length, initially);
+  }
+}

@@ -1,0 +1,100 @@
+import type { NamedClasses } from '../link/classes';
+import { SHAPE_KINDS, type Accounting, type ObjectLayout } from '../model';
+import { STACK_CHUNK } from '../read/heap-reader';
+import { declaredModel, hotSpotModel } from './jvm-model';
+import { matModel } from './mat-model';
+import { bytesOfFields, inheriting, roundUp, type SizeModel } from './size-model';
+
+/** A dump does not say how its objects were laid out, but their addresses do. */
+export interface SizeEvidence {
+  idSize: number;
+  android: boolean;
+  alignmentBits: number;
+  arraysOverlap: boolean;
+  objectsByShape: Uint32Array;
+  /** The least distance from an object of the shape to the next: its size, unless it was always before a hole. */
+  gapByShape: Uint32Array;
+}
+
+/** {object header, array header, reference} by id size, the commonest first, since it wins a tie. */
+const LAYOUTS: Record<number, number[][]> = {
+  4: [[8, 12, 4], [8, 16, 4]],
+  8: [[12, 16, 4], [12, 16, 8], [16, 24, 8], [16, 20, 8], [8, 12, 4], [8, 12, 8]],
+};
+/** Enough to tell the layouts apart, and few enough to try each on all of them in a moment. */
+const WITNESSES = 300;
+/** Classes with `@Contended` padding, or injected fields that vary by release. Only their gaps show their size. */
+const PADDED =
+  /^java\.lang\.(Thread|Class|InternalError|StackFrameInfo|invoke\.(CallSite|ResolvedMethodName|.*\$CallSiteContext))$|^java\.util\.concurrent\.(ForkJoinPool(\$WorkQueue)?|.*\$(Cell|CounterCell|BufferedSubscription)|Exchanger\$(Node|Slot))$/;
+const MOST_PADDING = 768;
+
+export function shallowSizes(
+  named: NamedClasses,
+  evidence: SizeEvidence,
+  accounting: Accounting,
+): { layout: ObjectLayout; bytesByShape: Float64Array } {
+  const { classes, shapes } = named;
+  const { idSize, arraysOverlap, gapByShape } = evidence;
+  const alignment = 2 ** Math.min(8, Math.max(3, evidence.alignmentBits));
+  const { model, fits } =
+    accounting === 'mat'
+      ? { model: matModel(classes, idSize, arraysOverlap, alignment), fits: false }
+      : inferModel(named, evidence, alignment);
+
+  const isPadded = inheriting<boolean>(classes, ({ name }, inherited) => inherited || PADDED.test(name));
+  const bytesByShape = Float64Array.from(shapes.classId, (classId, shape) => {
+    const bytes = bytesOf(model, named, shape);
+    if (SHAPE_KINDS[shapes.kind[shape]] !== 'instance') return bytes;
+    if (accounting === 'jvm' && classes[classId].name === STACK_CHUNK) {
+      return stackChunkBytes(bytes, shapes.length[shape], model.layout);
+    }
+    const gap = gapByShape[shape];
+    return fits && gap % alignment === 0 && gap > 0 && gap <= bytes + (isPadded(classId) ? MOST_PADDING : 0) ? gap : bytes;
+  });
+  return { layout: model.layout, bytesByShape };
+}
+
+function bytesOf(model: SizeModel, { classes, shapes }: NamedClasses, shape: number): number {
+  const classId = shapes.classId[shape];
+  const kind = SHAPE_KINDS[shapes.kind[shape]];
+  if (kind === 'instance' || kind === 'pseudo') return model.instanceBytes(classId);
+  if (kind === 'class') return model.classObjectBytes(classes[shapes.length[shape]], classId);
+  return model.arrayBytes(kind === 'object array' ? 'object' : classes[classId].elementType!, shapes.length[shape]);
+}
+
+/** The model that predicts the most gaps exactly. It `fits` unless the ids are not addresses at all. */
+function inferModel(named: NamedClasses, evidence: SizeEvidence, alignment: number): { model: SizeModel; fits: boolean } {
+  const { classes, dumps, shapes } = named;
+  const { idSize, objectsByShape, gapByShape } = evidence;
+  const witnesses = Array.from(shapes.kind.keys())
+    .filter((shape) => shapes.kind[shape] < SHAPE_KINDS.indexOf('class'))
+    .sort((a, b) => objectsByShape[b] - objectsByShape[a])
+    .slice(0, WITNESSES);
+  const dumpedBytes = inheriting<number>(classes, ({ fields }, inherited = 0) => inherited + bytesOfFields(fields, idSize));
+  const instances = witnesses.filter((shape) => SHAPE_KINDS[shapes.kind[shape]] === 'instance').map((shape) => shapes.classId[shape]);
+  const declaresRealSizes = instances.filter((id) => dumps[id].declaredBytes !== dumpedBytes(id)).length > instances.length / 2;
+
+  const modelsFor = (alignment: number) =>
+    LAYOUTS[idSize].flatMap(([objectHeader, arrayHeader, reference]) => {
+      const layout = { objectHeader, arrayHeader, reference, alignment };
+      const declared = declaredModel(layout, (classId) => dumps[classId].declaredBytes);
+      if (evidence.android) return [declared];
+      const hotSpot = (['fills inherited gaps', 'starts after ancestors'] as const).map((packing) =>
+        hotSpotModel(classes, idSize, layout, packing),
+      );
+      return declaresRealSizes ? [...hotSpot, declared] : hotSpot;
+    });
+  const scored = modelsFor(alignment).map((model) => ({
+    model,
+    exact: witnesses.filter((shape) => bytesOf(model, named, shape) === gapByShape[shape]).length,
+  }));
+  const best = scored.reduce((a, b) => (b.exact > a.exact ? b : a));
+  // Under ZGC few neighbours in the file are neighbours in memory, so a fifth is already convincing.
+  const fits = best.exact >= Math.max(3, witnesses.length / 5);
+  return { model: fits ? best.model : modelsFor(8)[0], fits: fits && !evidence.android };
+}
+
+/** The frames follow the fields, and then a bitmap with a bit for each place that a reference could take. */
+function stackChunkBytes(fieldBytes: number, words: number, { reference, alignment }: ObjectLayout): number {
+  return roundUp(fieldBytes + 8 * words + 8 * Math.ceil((words * 8) / reference / 64), alignment);
+}
