@@ -48,8 +48,15 @@ export const ELEMENT: u32 = 255;
 /** Every size is a whole number of these. */
 export const SIZE_UNIT: f64 = 8;
 
-@inline export function strengthOf(object: u32): u32 { return getByte(flagsByObject, object) & STRENGTH; }
-@inline export function strengthOfEdge(edge: u32): u32 { return (edge >> STRENGTH_SHIFT) & STRENGTH; }
+
+@inline export function strengthOf(object: u32): u32 {
+  return getByte(flagsByObject, object) & STRENGTH;
+}
+
+
+@inline export function strengthOfEdge(edge: u32): u32 {
+  return (edge >> STRENGTH_SHIFT) & STRENGTH;
+}
 
 /** Whether the edge is as strong as its target's best path. Only such edges retain, or appear in chains. */
 @inline export function edgeCounts(source: u32, edge: u32, target: u32): bool {
@@ -64,6 +71,6 @@ export const SIZE_UNIT: f64 = 8;
 
 /** `hasHigh` says whether `retainedHighByRank` has entries, which takes a heap of 32 GiB. */
 @inline export function retainedAt(rank: u32, hasHigh: bool): f64 {
-  const high = hasHigh ? <u64>getByte(retainedHighByRank, rank) << 32 : 0;
+  const high = hasHigh ? (<u64>getByte(retainedHighByRank, rank)) << 32 : 0;
   return <f64>(<i64>(high | get(retainedByRank, rank))) * SIZE_UNIT;
 }

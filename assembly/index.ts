@@ -1,7 +1,46 @@
 export { finished, touched } from './job';
 export {
-  shapeByObject, flagsByObject, offsetByObject, offsetHighByObject, firstEdgeByObject, edges, slotByEdge,
-  referrerByObject, firstReferrerByShared, referrers, holderByShared, dominatorByShared, rankByObject,
-  objectByRank, subtreeSizeByRank, retainedByRank, retainedHighByRank, classObjectByShape, bytesByShape,
+  shapeByObject,
+  flagsByObject,
+  offsetByObject,
+  offsetHighByObject,
+  firstEdgeByObject,
+  edges,
+  slotByEdge,
+  referrerByObject,
+  firstReferrerByShared,
+  referrers,
+  holderByShared,
+  dominatorByShared,
+  rankByObject,
+  objectByRank,
+  subtreeSizeByRank,
+  retainedByRank,
+  retainedHighByRank,
+  classObjectByShape,
+  bytesByShape,
 } from './columns';
+export * from './column-operations';
+export { reportShapes } from './parse/shape-table';
+export * from './parse/objects';
+export {
+  addressWords,
+  pageDirectory,
+  directoryBits,
+  alignmentBits,
+  pageBits,
+  findObject,
+  findPages,
+  listPages,
+  numberPages,
+  markAddresses,
+} from './link/address-map';
+export { countBits } from './link/rank-bitmap';
+export * from './link/place';
+export * from './graph/strengths';
+export * from './graph/referrers';
+export * from './graph/chains';
+export * from './dominators/depth-first';
+export * from './dominators/semi-nca';
+export * from './dominators/tree';
 export * from './dominators/retained-by-group';

@@ -3,9 +3,14 @@
 export let finished: bool = false;
 
 /** Tells the lane to call this kernel no more. */
-@inline export function finish(): void { finished = true; }
+@inline export function finish(): void {
+  finished = true;
+}
 
 /** WebAssembly has no prefetch, so kernels load early and add the value here to keep the load. */
 export let touched: u32 = 0;
 
-@inline export function keep(value: u32): void { touched += value; }
+
+@inline export function keep(value: u32): void {
+  touched += value;
+}

@@ -6,11 +6,18 @@ import { addDouble, get, set } from '../memory';
  * ranks, so remembering where the range ends is enough to count no byte twice. `groups` is scratch for a slice.
  */
 export function sumRetainedByGroup(
-  from: u32, to: u32, groupByShape: usize, groups: usize, coveredUntilByGroup: usize, bytesByGroup: usize, hasHigh: bool,
+  from: u32,
+  to: u32,
+  groupByShape: usize,
+  groups: usize,
+  coveredUntilByGroup: usize,
+  bytesByGroup: usize,
+  hasHigh: bool,
 ): void {
   const first = max(from, 1);
   // On its own, this loop's cache misses overlap.
-  for (let rank = first; rank < to; rank++) set(groups, rank - from, get(shapeByObject, get(objectByRank, rank)));
+  for (let rank = first; rank < to; rank++)
+    set(groups, rank - from, get(shapeByObject, get(objectByRank, rank)));
   for (let rank = first; rank < to; rank++) {
     const group = get(groupByShape, get(groups, rank - from));
     if (rank < get(coveredUntilByGroup, group)) continue;

@@ -12,7 +12,12 @@ let joinsSoFar: u32 = 0;
 
 /** Joins are numbered from 1. Returns how many the slice has. */
 export function numberJoins(
-  from: u32, to: u32, shared: usize, objectByNumber: usize, parentByNumber: usize, joinByShared: usize,
+  from: u32,
+  to: u32,
+  shared: usize,
+  objectByNumber: usize,
+  parentByNumber: usize,
+  joinByShared: usize,
 ): u32 {
   const before = joinsSoFar;
   let join = before;
@@ -38,9 +43,16 @@ export function countPredecessors(from: u32, to: u32, crossEdges: usize, endByJo
 }
 
 /** Turns each join's start into its end. */
-export function placePredecessors(from: u32, to: u32, crossEdges: usize, endByJoin: usize, predecessors: usize): void {
+export function placePredecessors(
+  from: u32,
+  to: u32,
+  crossEdges: usize,
+  endByJoin: usize,
+  predecessors: usize,
+): void {
   for (let i = from + 1; i <= to; i++) {
-    const join = load<u32>(crossEdges + (i << 3), 4), at = get(endByJoin, join);
+    const join = load<u32>(crossEdges + (i << 3), 4),
+      at = get(endByJoin, join);
     set(endByJoin, join, at + 1);
     set(predecessors, at, load<u32>(crossEdges + (i << 3)));
   }
@@ -51,19 +63,27 @@ export function placePredecessors(from: u32, to: u32, crossEdges: usize, endByJo
  * A link is {ancestor, least semi-dominator on the way there}, shortened by path halving.
  */
 export function findSemidominators(
-  from: u32, to: u32, lastNumber: u32, joinCount: u32, parentByNumber: usize, endByJoin: usize, predecessors: usize,
+  from: u32,
+  to: u32,
+  lastNumber: u32,
+  joinCount: u32,
+  parentByNumber: usize,
+  endByJoin: usize,
+  predecessors: usize,
   links: usize,
 ): void {
-  let join = joinCount - joinsSoFar, warm: u32 = 0;
+  let join = joinCount - joinsSoFar,
+    warm: u32 = 0;
   let warmed = get(endByJoin, join);
   for (let w = lastNumber - from; w > lastNumber - to; w--) {
     const parent = get(parentByNumber, w) & ~JOIN;
     let semi = parent;
     if (get(parentByNumber, w) & JOIN) {
       const first = get(endByJoin, join - 1);
-      for (let i = get(endByJoin, join); i > first && semi > 0; ) {
+      for (let i = get(endByJoin, join); i > first && semi > 0;) {
         warmed = min(warmed, i);
-        for (; warmed > 0 && warmed + 16 > i; warmed--) warm += load<u32>(links + (max(get(predecessors, warmed - 1), w) << 3));
+        for (; warmed > 0 && warmed + 16 > i; warmed--)
+          warm += load<u32>(links + (max(get(predecessors, warmed - 1), w) << 3));
         let v = get(predecessors, --i);
         semi = min(semi, v);
         while (v > w) {
@@ -81,7 +101,7 @@ export function findSemidominators(
       }
       set(endByJoin, join--, semi);
     }
-    store<u64>(links + (w << 3), (<u64>semi << 32) | parent);
+    store<u64>(links + (w << 3), ((<u64>semi) << 32) | parent);
   }
   joinsSoFar = joinCount - join;
   keep(warm);
@@ -92,8 +112,10 @@ let jumping = false;
 
 /** Gives a node its {depth, jump}: skew-binary ancestors, by which any climb takes logarithmic time. */
 @inline function addJump(jumps: usize, number: u32, dominator: u32): void {
-  const depth = load<u32>(jumps + (dominator << 3)), jump = load<u32>(jumps + (dominator << 3), 4);
-  const jumpDepth = load<u32>(jumps + (jump << 3)), second = load<u32>(jumps + (jump << 3), 4);
+  const depth = load<u32>(jumps + (dominator << 3)),
+    jump = load<u32>(jumps + (dominator << 3), 4);
+  const jumpDepth = load<u32>(jumps + (jump << 3)),
+    second = load<u32>(jumps + (jump << 3), 4);
   const even = depth - jumpDepth == jumpDepth - load<u32>(jumps + (second << 3));
   store<u32>(jumps + (number << 3), depth + 1);
   store<u32>(jumps + (number << 3), even ? second : dominator, 4);
@@ -103,7 +125,13 @@ let jumping = false;
  * Overwrites each parent with the immediate dominator: the parent's nearest dominator that is not below the
  * semi-dominator. Plain climbing is fastest on real heaps but quadratic on ladders, so it has a budget.
  */
-export function findDominators(from: u32, to: u32, parentByNumber: usize, semiByJoin: usize, jumps: usize): void {
+export function findDominators(
+  from: u32,
+  to: u32,
+  parentByNumber: usize,
+  semiByJoin: usize,
+  jumps: usize,
+): void {
   let join = joinsSoFar;
   for (let w = max(from, 1); w < to; w++) {
     let dominator = get(parentByNumber, w);

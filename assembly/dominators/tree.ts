@@ -4,7 +4,12 @@ import { objectByRank, rankByObject, shapeByObject } from '../columns';
 import { add, get, getByte, set, setByte } from '../memory';
 
 export function startSums(
-  from: u32, to: u32, objectByNumber: usize, unitsByShape: usize, retained: usize, subtreeSizes: usize,
+  from: u32,
+  to: u32,
+  objectByNumber: usize,
+  unitsByShape: usize,
+  retained: usize,
+  subtreeSizes: usize,
 ): void {
   for (let number = from; number < to; number++) {
     set(retained, number, number ? get(unitsByShape, get(shapeByObject, get(objectByNumber, number))) : 0);
@@ -14,14 +19,22 @@ export function startSums(
 
 /** Leaves in `ranks` how far after its dominator each object comes. `retainedHigh` is 0 below 32 GiB. */
 export function sumSubtrees(
-  from: u32, to: u32, lastNumber: u32, dominators: usize, retained: usize, retainedHigh: usize, subtreeSizes: usize,
+  from: u32,
+  to: u32,
+  lastNumber: u32,
+  dominators: usize,
+  retained: usize,
+  retainedHigh: usize,
+  subtreeSizes: usize,
   ranks: usize,
 ): void {
   for (let number = lastNumber - from; number > lastNumber - to; number--) {
-    const dominator = get(dominators, number), before = get(subtreeSizes, dominator);
+    const dominator = get(dominators, number),
+      before = get(subtreeSizes, dominator);
     set(ranks, number, before);
     set(subtreeSizes, dominator, before + get(subtreeSizes, number));
-    const own = get(retained, number), sum = get(retained, dominator) + own;
+    const own = get(retained, number),
+      sum = get(retained, dominator) + own;
     set(retained, dominator, sum);
     if (retainedHigh) {
       const carried = getByte(retainedHigh, number) + <u32>(sum < own);
@@ -32,7 +45,8 @@ export function sumSubtrees(
 
 export function assignRanks(from: u32, to: u32, dominators: usize, ranks: usize): void {
   if (from == 0) set(ranks, 0, 0);
-  for (let number = max(from, 1); number < to; number++) add(ranks, number, get(ranks, get(dominators, number)));
+  for (let number = max(from, 1); number < to; number++)
+    add(ranks, number, get(ranks, get(dominators, number)));
 }
 
 export function invertRanks(from: u32, to: u32): void {

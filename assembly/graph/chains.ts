@@ -1,8 +1,17 @@
 // The chain search: breadth first from the roots, once for each tier. A round follows edges of its own tier
 // and better, and postpones the others; a later round joins those in at the depth where they were found.
 import {
-  classObjectByShape, edges, firstEdgeByObject, holderByShared, LAST_RESORT, OBJECT, referrerByObject, shapeByObject,
-  SHARED, STRENGTH, strengthOfEdge,
+  classObjectByShape,
+  edges,
+  firstEdgeByObject,
+  holderByShared,
+  LAST_RESORT,
+  OBJECT,
+  referrerByObject,
+  shapeByObject,
+  SHARED,
+  STRENGTH,
+  strengthOfEdge,
 } from '../columns';
 import { finish, keep } from '../job';
 import { get, getByte, set, setByte } from '../memory';
@@ -39,6 +48,7 @@ function postpone(states: usize, round: u32, source: u32, target: u32, tier: u32
   if (count < mostPostponed) v128.store(postponed + (count << 4), i32x4(depth, source, target, tier), 4);
 }
 
+
 @inline function enter(states: usize, state: u32, source: u32, target: u32): void {
   setByte(states, target, state | VISITED);
   if (state & SHARED) set(holderByShared, get(referrerByObject, target) & OBJECT, source);
@@ -46,7 +56,9 @@ function postpone(states: usize, round: u32, source: u32, target: u32, tier: u32
 
 /** `seeds` are this round's postponed edges, by depth. Returns how many objects the round has reached. */
 export function searchChains(round: u32, states: usize, queue: usize, seeds: usize, seedCount: u32): u32 {
-  let head = queueHead, tail = queueTail, warm: u32 = 0;
+  let head = queueHead,
+    tail = queueTail,
+    warm: u32 = 0;
   for (const stop = head + OBJECTS_PER_CALL; head < stop; head++) {
     while (head == depthEnd) {
       if (head == tail) {
@@ -57,7 +69,9 @@ export function searchChains(round: u32, states: usize, queue: usize, seeds: usi
         depth = load<u32>(seeds + (nextSeed << 4));
       }
       for (; nextSeed < seedCount && load<u32>(seeds + (nextSeed << 4)) == depth; nextSeed++) {
-        const seed = seeds + (nextSeed << 4), target = load<u32>(seed, 8), state = getByte(states, target);
+        const seed = seeds + (nextSeed << 4),
+          target = load<u32>(seed, 8),
+          state = getByte(states, target);
         if (state & VISITED) continue;
         enter(states, state, load<u32>(seed, 4), target);
         set(queue, tail++, target);
@@ -71,9 +85,12 @@ export function searchChains(round: u32, states: usize, queue: usize, seeds: usi
       warm += get(firstEdgeByObject, far) + get(shapeByObject, far);
       warm += get(edges, get(firstEdgeByObject, get(queue, head + 8)));
     }
-    const source = get(queue, head), strength = getByte(states, source) & STRENGTH;
+    const source = get(queue, head),
+      strength = getByte(states, source) & STRENGTH;
     for (let i = get(firstEdgeByObject, source), end = get(firstEdgeByObject, source + 1); i < end; i++) {
-      const edge = get(edges, i), target = edge & OBJECT, state = getByte(states, target);
+      const edge = get(edges, i),
+        target = edge & OBJECT,
+        state = getByte(states, target);
       if ((state & (VISITED | STRENGTH)) != max(strength, strengthOfEdge(edge))) continue;
       const tier = max<u32>(edge & LAST_RESORT ? LAST_TIER : 0, tierByEdge ? getByte(tierByEdge, i) : 0);
       if (tier > round) {
@@ -84,7 +101,8 @@ export function searchChains(round: u32, states: usize, queue: usize, seeds: usi
       }
     }
 
-    const classObject = get(classObjectByShape, get(shapeByObject, source)), state = getByte(states, classObject);
+    const classObject = get(classObjectByShape, get(shapeByObject, source)),
+      state = getByte(states, classObject);
     if ((state & (VISITED | STRENGTH)) != strength) continue;
     if (classEdgeTier > round) {
       postpone(states, round, source, classObject, classEdgeTier);

@@ -3,7 +3,15 @@
 // The work list holds groups of 32 neighbouring objects instead of objects. A group gathers pending members
 // while it waits, so the columns are read nearly in order, and the list needs only a bit per object.
 import {
-  classObjectByShape, edges, firstEdgeByObject, flagsByObject, MISSING, OBJECT, PHANTOM, shapeByObject, strengthOfEdge,
+  classObjectByShape,
+  edges,
+  firstEdgeByObject,
+  flagsByObject,
+  MISSING,
+  OBJECT,
+  PHANTOM,
+  shapeByObject,
+  strengthOfEdge,
 } from '../columns';
 import { finish, keep } from '../job';
 import { add, get, getByte, set, setByte } from '../memory';
@@ -20,13 +28,15 @@ let marked: u32 = 0;
 /** A group is {reached bits, pending bits}. Queues it if this is its first pending member. */
 @inline function reach(object: u32, groups: usize, queue: usize, queueMask: u32, tail: u32): u32 {
   const group = groups + ((object >> 5) << 3);
-  const reached = load<u32>(group), pending = load<u32>(group, 4);
+  const reached = load<u32>(group),
+    pending = load<u32>(group, 4);
   const fresh = (1 << (object & 31)) & ~reached;
   store<u32>(group, reached | fresh);
   store<u32>(group, pending | fresh, 4);
   set(queue, tail & queueMask, object >> 5);
-  return tail + (<u32>(fresh != 0) & <u32>(pending == 0));
+  return tail + ((<u32>(fresh != 0)) & (<u32>(pending == 0)));
 }
+
 
 @inline function firstPendingOf(groups: usize, number: u32): u32 {
   return (number << 5) + (ctz(load<u32>(groups + (number << 3), 4)) & 31);
@@ -36,14 +46,23 @@ let marked: u32 = 0;
  * Writes the strength of each object it reaches to `flagsByObject`. `seeds` starts with the roots, as edges,
  * and has room for every weak edge. An object that starts out reached in `groups` is never entered.
  */
-export function markStrengths(groups: usize, queue: usize, queueMask: u32, seeds: usize, rootCount: u32): u32 {
-  let head = queueHead, tail = queueTail, count = marked;
+export function markStrengths(
+  groups: usize,
+  queue: usize,
+  queueMask: u32,
+  seeds: usize,
+  rootCount: u32,
+): u32 {
+  let head = queueHead,
+    tail = queueTail,
+    count = marked;
   const level = strength;
   if (!seeded) {
     seeded = true;
     if (level == 0) seedCount = rootCount;
     for (let i: u32 = 0; i < seedCount; i++) {
-      if (strengthOfEdge(get(seeds, i)) == level) tail = reach(get(seeds, i) & OBJECT, groups, queue, queueMask, tail);
+      if (strengthOfEdge(get(seeds, i)) == level)
+        tail = reach(get(seeds, i) & OBJECT, groups, queue, queueMask, tail);
     }
   }
 
@@ -52,12 +71,15 @@ export function markStrengths(groups: usize, queue: usize, queueMask: u32, seeds
     if (tail - head > 12) {
       const far = firstPendingOf(groups, get(queue, (head + 12) & queueMask));
       const near = firstPendingOf(groups, get(queue, (head + 6) & queueMask));
-      warm += get(firstEdgeByObject, far) + get(shapeByObject, far) + get(edges, get(firstEdgeByObject, near));
+      warm +=
+        get(firstEdgeByObject, far) + get(shapeByObject, far) + get(edges, get(firstEdgeByObject, near));
     }
-    const number = get(queue, head & queueMask), group = groups + (number << 3);
+    const number = get(queue, head & queueMask),
+      group = groups + (number << 3);
     // The bit is cleared last, so that the group is not queued again while it is being worked on.
     for (let pending = load<u32>(group, 4); pending; count++) {
-      const bit = ctz(pending), object = (number << 5) + bit;
+      const bit = ctz(pending),
+        object = (number << 5) + bit;
       setByte(flagsByObject, object, level);
       const classObject = get(classObjectByShape, get(shapeByObject, object));
       if (((load<u32>(groups + ((classObject >> 5) << 3)) >> (classObject & 31)) & 1) == 0) {

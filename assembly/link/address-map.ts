@@ -11,7 +11,10 @@ export let directoryBits: u32 = 0;
 export let alignmentBits: u32 = 0;
 export let pageBits: u32 = 0;
 
-@inline function keyOf(address: u64): u64 { return (address >> (alignmentBits + pageBits)) + 1; }
+
+@inline function keyOf(address: u64): u64 {
+  return (address >> (alignmentBits + pageBits)) + 1;
+}
 
 /** The page's row, or the empty one where it belongs. */
 @inline function rowOf(key: u64): usize {
@@ -24,15 +27,24 @@ export let pageBits: u32 = 0;
   return pageDirectory + (at << 4);
 }
 
-@inline function bitOf(address: u64): u32 { return <u32>(address >> alignmentBits) & ((1 << pageBits) - 1); }
-@inline function wordOf(row: usize, bit: u32): usize { return addressWords + ((load<u32>(row, 8) + (bit >> 5)) << 3); }
+
+@inline function bitOf(address: u64): u32 {
+  return (<u32>(address >> alignmentBits)) & ((1 << pageBits) - 1);
+}
+
+
+@inline function wordOf(row: usize, bit: u32): usize {
+  return addressWords + ((load<u32>(row, 8) + (bit >> 5)) << 3);
+}
 
 /** NONE if no object starts there. */
 @inline export function objectAt(address: u64): u32 {
   const row = rowOf(keyOf(address));
-  const bit = bitOf(address), word = wordOf(row, bit), bits = load<u32>(word);
-  const aligned = (<u32>address & ((1 << alignmentBits) - 1)) == 0;
-  const exists = (bits >> (bit & 31)) & <u32>aligned & <u32>(load<u64>(row) != 0);
+  const bit = bitOf(address),
+    word = wordOf(row, bit),
+    bits = load<u32>(word);
+  const aligned = ((<u32>address) & ((1 << alignmentBits) - 1)) == 0;
+  const exists = (bits >> (bit & 31)) & (<u32>aligned) & (<u32>(load<u64>(row) != 0));
   return select<u32>(load<u32>(word, 4) + popcnt(bits & ((1 << (bit & 31)) - 1)), NONE, exists);
 }
 
@@ -40,7 +52,10 @@ export function findObject(address: u64): u32 {
   return objectAt(address);
 }
 
-@inline function isObject(entry: usize): bool { return shapeOfEntry(entry) != PART && load<u64>(entry) != 0; }
+
+@inline function isObject(entry: usize): bool {
+  return shapeOfEntry(entry) != PART && load<u64>(entry) != 0;
+}
 
 /** Enters each object's page in the directory and counts them in `counter`. Gives up past `mostPages`. */
 export function findPages(from: u32, to: u32, segment: usize, counter: usize, mostPages: u32): void {
@@ -77,19 +92,22 @@ export function numberPages(pages: usize, count: u32): void {
 
 export function markAddresses(from: u32, to: u32, segment: usize): void {
   // Neighbours share a word, so most bits need no atomic operation of their own.
-  let word = addressWords, bits: u32 = 0, lastSpan: u64 = u64.MAX_VALUE;
+  let word = addressWords,
+    bits: u32 = 0,
+    lastSpan: u64 = u64.MAX_VALUE;
   for (let number = from; number < to; number++) {
     const batch = batchAt(segment, number);
     for (let entry = batch + HEADER_BYTES, end = entriesEndOf(batch); entry < end; entry += ENTRY_BYTES) {
       if (!isObject(entry)) continue;
-      const address = load<u64>(entry), position = address >> alignmentBits;
+      const address = load<u64>(entry),
+        position = address >> alignmentBits;
       if (position >> 5 != lastSpan) {
         atomic.or<u32>(word, bits);
         word = wordOf(rowOf(keyOf(address)), bitOf(address));
         bits = 0;
         lastSpan = position >> 5;
       }
-      bits |= 1 << (<u32>position & 31);
+      bits |= 1 << ((<u32>position) & 31);
     }
   }
   atomic.or<u32>(word, bits);

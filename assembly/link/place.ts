@@ -1,11 +1,30 @@
 // Moves staged objects and edges from file order to their places in address order.
 import {
-  edges, firstEdgeByObject, MISSING, offsetByObject, offsetHighByObject, shapeByObject, slotByEdge, STRENGTH_SHIFT,
+  edges,
+  firstEdgeByObject,
+  MISSING,
+  offsetByObject,
+  offsetHighByObject,
+  shapeByObject,
+  slotByEdge,
+  STRENGTH_SHIFT,
 } from '../columns';
 import { get, getByte, hasBit, NONE, set, setBit, setByte } from '../memory';
 import {
-  BASE_AT, BATCH_BYTES, batchAt, DISTANCE_SHIFT_AT, EDGE_BYTES, EDGE_BYTES_AT, edgeCountOfEntry, entriesEndOf,
-  ENTRY_BYTES, FAR, FAR_EDGE_BYTES, HEADER_BYTES, PART, shapeOfEntry,
+  BASE_AT,
+  BATCH_BYTES,
+  batchAt,
+  DISTANCE_SHIFT_AT,
+  EDGE_BYTES,
+  EDGE_BYTES_AT,
+  edgeCountOfEntry,
+  entriesEndOf,
+  ENTRY_BYTES,
+  FAR,
+  FAR_EDGE_BYTES,
+  HEADER_BYTES,
+  PART,
+  shapeOfEntry,
 } from '../parse/batch';
 import { objectAt } from './address-map';
 
@@ -17,7 +36,8 @@ export function placeObjects(from: u32, to: u32, segment: usize, hasHigh: bool, 
   for (let number = from; number < to; number++) {
     const batch = batchAt(segment, number);
     for (let entry = batch + HEADER_BYTES, end = entriesEndOf(batch); entry < end; entry += ENTRY_BYTES) {
-      const object = objectAt(load<u64>(entry)), shape = shapeOfEntry(entry);
+      const object = objectAt(load<u64>(entry)),
+        shape = shapeOfEntry(entry);
       store<u32>(entry, object);
       if (object == NONE || shape == PART) continue;
       if (placedBits) {
@@ -37,11 +57,13 @@ export function placeObjects(from: u32, to: u32, segment: usize, hasHigh: bool, 
 
 /** Rewrites a batch's edges in place as {object, slot}. On its own, this loop's cache misses overlap. */
 function resolveTargets(batch: usize): void {
-  const base = load<u64>(batch, BASE_AT), shift = <u64>load<u32>(batch, DISTANCE_SHIFT_AT);
-  let read = batch + BATCH_BYTES, write = read;
+  const base = load<u64>(batch, BASE_AT),
+    shift = <u64>load<u32>(batch, DISTANCE_SHIFT_AT);
+  let read = batch + BATCH_BYTES,
+    write = read;
   for (const end = read - load<u32>(batch, EDGE_BYTES_AT); read > end; write -= EDGE_BYTES) {
     const distance = load<i32>(read - EDGE_BYTES);
-    let target = base + <u64>(<i64>distance << shift);
+    let target = base + <u64>((<i64>distance) << shift);
     store<u8>(write - 1, load<u8>(read - 1));
     if (distance == FAR) {
       read -= FAR_EDGE_BYTES;
@@ -60,7 +82,9 @@ export function placeEdges(from: u32, to: u32, segment: usize, marksByShape: usi
     resolveTargets(batch);
     let staged = batch + BATCH_BYTES;
     for (let entry = batch + HEADER_BYTES, end = entriesEndOf(batch); entry < end; entry += ENTRY_BYTES) {
-      const object = load<u32>(entry), count = edgeCountOfEntry(entry), shape = shapeOfEntry(entry);
+      const object = load<u32>(entry),
+        count = edgeCountOfEntry(entry),
+        shape = shapeOfEntry(entry);
       if (object == NONE) {
         staged -= count * EDGE_BYTES;
         continue;
@@ -76,7 +100,11 @@ export function placeEdges(from: u32, to: u32, segment: usize, marksByShape: usi
       const marksAt = shape == PART ? 0 : get(marksByShape, shape);
       if (marksAt == 0) continue;
       for (let edge = first; edge < first + count; edge++) {
-        set(edges, edge, get(edges, edge) | (getByte(marks + marksAt, getByte(slotByEdge, edge)) << STRENGTH_SHIFT));
+        set(
+          edges,
+          edge,
+          get(edges, edge) | (getByte(marks + marksAt, getByte(slotByEdge, edge)) << STRENGTH_SHIFT),
+        );
       }
     }
   }

@@ -15,7 +15,10 @@ export function countBits(from: u32, to: u32, words: usize, first: u32): u32 {
 }
 
 /** 1 or 0. */
-@inline export function bitAt(words: usize, i: u32): u32 { return (load<u32>(words + ((i >> 5) << 3)) >> (i & 31)) & 1; }
+@inline export function bitAt(words: usize, i: u32): u32 {
+  return (load<u32>(words + ((i >> 5) << 3)) >> (i & 31)) & 1;
+}
+
 
 @inline export function rankAt(words: usize, i: u32): u32 {
   const word = words + ((i >> 5) << 3);

@@ -5,10 +5,10 @@
 // An edge is {distance from the batch's base: i32, slot: u8}: 5 bytes, or 13 when the target is far.
 
 export const BATCH_BYTES: u32 = 1 << 20;
-export const HEADER_BYTES: usize = 32;
-export const ENTRY_BYTES: usize = 18;
-export const EDGE_BYTES: usize = 5;
-export const FAR_EDGE_BYTES: usize = 13;
+export const HEADER_BYTES: u32 = 32;
+export const ENTRY_BYTES: u32 = 18;
+export const EDGE_BYTES: u32 = 5;
+export const FAR_EDGE_BYTES: u32 = 13;
 /** In place of a distance: the whole address is in the eight bytes below. */
 export const FAR: i32 = i32.MIN_VALUE;
 export const SHAPE_SHIFT: u64 = 40;
@@ -20,9 +20,22 @@ export const ENTRY_BYTES_AT: usize = 8;
 export const EDGE_BYTES_AT: usize = 12;
 export const DISTANCE_SHIFT_AT: usize = 16;
 
-@inline export function batchAt(segment: usize, number: u32): usize { return segment + number * BATCH_BYTES; }
+
+@inline export function batchAt(segment: usize, number: u32): usize {
+  return segment + number * BATCH_BYTES;
+}
+
+
 @inline export function entriesEndOf(batch: usize): usize {
   return batch + HEADER_BYTES + load<u32>(batch, ENTRY_BYTES_AT);
 }
-@inline export function shapeOfEntry(entry: usize): u32 { return load<u32>(entry, 12) >> 8; }
-@inline export function edgeCountOfEntry(entry: usize): u32 { return <u32>load<u16>(entry, 16); }
+
+
+@inline export function shapeOfEntry(entry: usize): u32 {
+  return load<u32>(entry, 12) >> 8;
+}
+
+
+@inline export function edgeCountOfEntry(entry: usize): u32 {
+  return <u32>load<u16>(entry, 16);
+}

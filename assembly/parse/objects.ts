@@ -3,10 +3,30 @@
 import { ELEMENT, MANY_FIELDS } from '../columns';
 import { get } from '../memory';
 import {
-  BASE_AT, BATCH_BYTES, DISTANCE_SHIFT_AT, EDGE_BYTES, EDGE_BYTES_AT, ENTRY_BYTES, ENTRY_BYTES_AT, FAR,
-  FAR_EDGE_BYTES, HEADER_BYTES, PART, SHAPE_SHIFT,
+  BASE_AT,
+  BATCH_BYTES,
+  DISTANCE_SHIFT_AT,
+  EDGE_BYTES,
+  EDGE_BYTES_AT,
+  ENTRY_BYTES,
+  ENTRY_BYTES_AT,
+  FAR,
+  FAR_EDGE_BYTES,
+  HEADER_BYTES,
+  PART,
+  SHAPE_SHIFT,
 } from './batch';
-import { fillRow, formOf, GAP_AT, isEmpty, LAYOUT_AT, moveRows, OBJECTS_AT, rowOf, SHAPE_AT } from './shape-table';
+import {
+  fillRow,
+  formOf,
+  GAP_AT,
+  isEmpty,
+  LAYOUT_AT,
+  moveRows,
+  OBJECTS_AT,
+  rowOf,
+  SHAPE_AT,
+} from './shape-table';
 
 const INSTANCE_TAG: u32 = 0x21;
 const OBJECT_ARRAY_TAG: u32 = 0x22;
@@ -56,11 +76,15 @@ export function useIdSize(bytes: u32): void {
   distanceShift = bytes == 8 ? 3 : 0;
 }
 
+
 @inline function readId(p: usize, order: v128): u64 {
   return <u64>i64x2.extract_lane(i8x16.swizzle(v128.load64_zero(p), order), 0);
 }
 
-@inline function readU4(p: usize): u32 { return bswap<u32>(load<u32>(p)); }
+
+@inline function readU4(p: usize): u32 {
+  return bswap<u32>(load<u32>(p));
+}
 
 export function closeBatch(): void {
   if (!batch) return;
@@ -89,10 +113,10 @@ export function batchHasRoom(edgeCount: u32): bool {
 
 /** Writes an edge below `cursor` and returns the new cursor. A null costs no branch: it is overwritten. */
 @inline function writeEdge(cursor: usize, target: u64, slot: u32, kept: u32, from: u64, shift: u64): usize {
-  const distance = <i32>(<i64>(target - from) >> shift);
+  const distance = <i32>((<i64>(target - from)) >> shift);
   store<u8>(cursor - 1, slot);
   store<i32>(cursor - EDGE_BYTES, distance);
-  if (kept & (<u32>(<u64>(<i64>distance << shift) + from != target) | <u32>(distance == FAR))) {
+  if (kept & ((<u32>(<u64>((<i64>distance) << shift) + from != target)) | (<u32>(distance == FAR)))) {
     store<i32>(cursor - EDGE_BYTES, FAR);
     store<u64>(cursor - FAR_EDGE_BYTES, target);
     return cursor - FAR_EDGE_BYTES;
@@ -100,9 +124,10 @@ export function batchHasRoom(edgeCount: u32): bool {
   return cursor - kept * EDGE_BYTES;
 }
 
+
 @inline function writeEntry(at: usize, address: u64, offset: u64, shape: u32, edgeCount: u32): void {
   store<u64>(at, address);
-  store<u64>(at, (<u64>shape << SHAPE_SHIFT) | offset, 8);
+  store<u64>(at, ((<u64>shape) << SHAPE_SHIFT) | offset, 8);
   store<u16>(at, edgeCount, 16);
 }
 
@@ -117,6 +142,7 @@ export function batchHasRoom(edgeCount: u32): bool {
   highestAddress = max(highestAddress, address);
 }
 
+
 @inline function observeObjectArray(address: u64, length: u32): void {
   if (address > lastArrayStart && address < lastArrayEnd) arraysOverlap = true;
   lastArrayStart = address;
@@ -126,36 +152,47 @@ export function batchHasRoom(edgeCount: u32): bool {
 /** Stages the records from `p` on, and returns where it stopped. `offsetOfP` is `p`'s place in the file. */
 export function stageObjects(p: usize, end: usize, offsetOfP: f64): usize {
   const toOffset = <u64>offsetOfP - <u64>p;
-  const id = idSize, order = idOrder, from = base, shift = distanceShift;
-  let entry = entryCursor, edge = edgeCursor, edgesSoFar: u32 = 0;
+  const id = idSize,
+    order = idOrder,
+    from = base,
+    shift = distanceShift;
+  let entry = entryCursor,
+    edge = edgeCursor,
+    edgesSoFar: u32 = 0;
 
   while (end - p >= id + 10) {
     const tag = <u32>load<u8>(p);
     const address = readId(p + 1, order);
     const afterTrace = p + id + 5;
-    let row: usize, next: usize, edgeCount: u32 = 0;
+    let row: usize = 0,
+      next: usize = 0,
+      edgeCount: u32 = 0;
 
     if (tag == INSTANCE_TAG) {
       const values = afterTrace + id + 4;
       const length = readU4(values - 4);
-      if (values > end || length > end - values) break;
+      if (values > end || length > <u32>(end - values)) break;
       const classId = readId(afterTrace, order);
       const isChunk = classId == stackChunkClass && stackChunkSizeAt + 4 <= length;
-      row = rowOf(classId, formOf(INSTANCE, androidHeap, isChunk ? readU4(values + stackChunkSizeAt) : length));
+      row = rowOf(
+        classId,
+        formOf(INSTANCE, androidHeap, isChunk ? readU4(values + stackChunkSizeAt) : length),
+      );
       const layout = layouts + load<u32>(row, LAYOUT_AT) * 4;
       const fields = load<u32>(layout);
       if (isEmpty(row) || !fits(entry, edge, fields)) break;
       for (let slot: u32 = 0; slot < fields; slot++) {
         const target = readId(values + get(layout + 4, slot), order);
-        const kept = <u32>(target != 0) | <u32>(slot >= MANY_FIELDS);
+        const kept = (<u32>(target != 0)) | (<u32>(slot >= MANY_FIELDS));
         edge = writeEdge(edge, target, min(slot, MANY_FIELDS), kept, from, shift);
         edgeCount += kept;
       }
       next = values + length;
     } else if (tag == PRIMITIVE_ARRAY_TAG) {
       const values = afterTrace + 5;
-      const length = readU4(afterTrace), type = <u32>load<u8>(afterTrace, 4);
-      const bytes = <u64>length << (type & 3);
+      const length = readU4(afterTrace),
+        type = <u32>load<u8>(afterTrace, 4);
+      const bytes = (<u64>length) << (type & 3);
       row = rowOf(type, formOf(PRIMITIVE_ARRAY, androidHeap, length));
       if (bytes > <u64>(end - values) || isEmpty(row) || !fits(entry, edge, 0)) break;
       next = values + <usize>bytes;
@@ -194,8 +231,12 @@ export let stagedEntries: f64 = 0;
 
 /** Stages some of a long array's elements, after `earlierEdges` of them, and returns how many were not null. */
 export function stageElements(address: u64, p: usize, count: u32, earlierEdges: u32): u32 {
-  const id = idSize, order = idOrder, from = base, shift = distanceShift;
-  let edge = edgeCursor, edgeCount: u32 = 0;
+  const id = idSize,
+    order = idOrder,
+    from = base,
+    shift = distanceShift;
+  let edge = edgeCursor,
+    edgeCount: u32 = 0;
   for (const end = p + count * id; p < end; p += id) {
     const target = readId(p, order);
     edge = writeEdge(edge, target, ELEMENT, <u32>(target != 0), from, shift);

@@ -15,8 +15,9 @@ let table: usize = 0;
 let tableShift: u64 = 0;
 let tableMask: u32 = 0;
 
+
 @inline export function formOf(kind: u32, androidHeap: u32, length: u32): u64 {
-  return (<u64>(((androidHeap << 3) | kind) + 1) << 32) | length;
+  return ((<u64>(((androidHeap << 3) | kind) + 1)) << 32) | length;
 }
 
 /** The shape's row, or the empty one where it belongs. */
@@ -31,7 +32,10 @@ let tableMask: u32 = 0;
   return table + at;
 }
 
-@inline export function isEmpty(row: usize): bool { return load<u64>(row, FORM_AT) == 0; }
+
+@inline export function isEmpty(row: usize): bool {
+  return load<u64>(row, FORM_AT) == 0;
+}
 
 export function fillRow(row: usize, classId: u64, form: u64, shape: u32, layout: u32): void {
   store<u64>(row, classId, CLASS_AT);

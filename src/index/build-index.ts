@@ -7,7 +7,13 @@ import { nameClasses, type NamedClasses } from './link/classes';
 import { link } from './link/link';
 import { OutOfMemory } from './machine/column-memory';
 import type { Machine } from './machine/machine';
-import { STRENGTHS, type Accounting, type EarlyHistogramRow, type IndexProgress, type IndexSummary } from './model';
+import {
+  STRENGTHS,
+  type Accounting,
+  type EarlyHistogramRow,
+  type IndexProgress,
+  type IndexSummary,
+} from './model';
 import { readDump, type ParsedDump } from './read/read-dump';
 import { shallowSizes } from './sizes/shallow-sizes';
 
@@ -24,12 +30,17 @@ export interface IndexOptions {
 }
 
 /** Indexes one snapshot. After a failure the machine is of no further use. */
-export async function buildIndex(stream: DumpStream, machine: Machine, options: IndexOptions): Promise<HeapIndex> {
+export async function buildIndex(
+  stream: DumpStream,
+  machine: Machine,
+  options: IndexOptions,
+): Promise<HeapIndex> {
   const { signal, onProgress } = options;
   const stage: Stage = (phase, from, to) => {
     onProgress?.({ phase, fraction: from });
     let highest = 0;
-    const report = (part: number) => onProgress?.({ phase, fraction: from + (to - from) * (highest = Math.max(highest, part)) });
+    const report = (part: number) =>
+      onProgress?.({ phase, fraction: from + (to - from) * (highest = Math.max(highest, part)) });
     return { signal, onProgress: report };
   };
   const dump = await readDump(stream, machine, options.snapshot, stage('reading', 0, 1));
@@ -58,14 +69,34 @@ async function indexParsed(
 
   const entries = staging.core.stagedEntries.value;
   const inferSizes = async () => {
-    const evidence = { idSize: dump.header.idSize, android, alignmentBits, objectsByShape, gapByShape, arraysOverlap: staging.core.arraysOverlap.value };
+    const evidence = {
+      idSize: dump.header.idSize,
+      android,
+      alignmentBits,
+      objectsByShape,
+      gapByShape,
+      arraysOverlap: staging.core.arraysOverlap.value,
+    };
     const sizes = shallowSizes(named, evidence, accounting);
     onHistogram?.(earlyHistogram(named, objectsByShape, sizes.bytesByShape));
     return sizes;
   };
   const { layout, bytesByShape } = await inferSizes();
-  const addresses = await buildAddressMap(machine, staging.segments, { entries, alignmentBits }, stage('linking', 0, 0.3));
-  const linked = await link(machine, dump, named, addresses, objectsByShape, accounting, stage('linking', 0.3, 1));
+  const addresses = await buildAddressMap(
+    machine,
+    staging.segments,
+    { entries, alignmentBits },
+    stage('linking', 0, 0.3),
+  );
+  const linked = await link(
+    machine,
+    dump,
+    named,
+    addresses,
+    objectsByShape,
+    accounting,
+    stage('linking', 0.3, 1),
+  );
 
   const assumeRoots = dump.damage.lostSomething || dump.heap.roots.length === 0;
   const input = { linked, named, objectsByShape, bytesByShape, accounting, assumeRoots };
@@ -77,7 +108,9 @@ async function indexParsed(
     );
   }
   if (linked.repeatedObjects > 0) {
-    warnings.push(`${linked.repeatedObjects} objects have a null address or one that an earlier object has, and were left out.`);
+    warnings.push(
+      `${linked.repeatedObjects} objects have a null address or one that an earlier object has, and were left out.`,
+    );
   }
 
   const { byStrength, ...counts } = tally(analysed.countsByShapeAndStrength, bytesByShape);
@@ -95,7 +128,12 @@ async function indexParsed(
     byStrength,
     warnings,
   };
-  const columns = { ...linked.graph, ...linked.others, ...analysed.columns, bytesByShape: await machine.copyIn(Float64Array, bytesByShape) };
+  const columns = {
+    ...linked.graph,
+    ...linked.others,
+    ...analysed.columns,
+    bytesByShape: await machine.copyIn(Float64Array, bytesByShape),
+  };
   return new HeapIndex(machine, columns, {
     summary,
     classes: named.classes,
@@ -113,13 +151,24 @@ function isAndroidObject({ name }: { name: string }): boolean {
   return name === 'dalvik.system.VMRuntime';
 }
 
-function earlyHistogram({ classes, shapes }: NamedClasses, objectsByShape: Uint32Array, bytesByShape: Float64Array) {
-  const rows = classes.map(({ name }): EarlyHistogramRow => ({ className: name, objects: 0, shallowBytes: 0 }));
+function earlyHistogram(
+  { classes, shapes }: NamedClasses,
+  objectsByShape: Uint32Array,
+  bytesByShape: Float64Array,
+) {
+  const rows = classes.map(({ name }): EarlyHistogramRow => ({
+    className: name,
+    objects: 0,
+    shallowBytes: 0,
+  }));
   shapes.classId.forEach((classId, shape) => {
     rows[classId].objects += objectsByShape[shape];
     rows[classId].shallowBytes += objectsByShape[shape] * bytesByShape[shape];
   });
-  return rows.filter((row) => row.objects > 0).sort((a, b) => b.shallowBytes - a.shallowBytes).slice(0, EARLY_HISTOGRAM_ROWS);
+  return rows
+    .filter((row) => row.objects > 0)
+    .sort((a, b) => b.shallowBytes - a.shallowBytes)
+    .slice(0, EARLY_HISTOGRAM_ROWS);
 }
 
 function tally(countsByShapeAndStrength: Uint32Array, bytesByShape: Float64Array) {

@@ -17,14 +17,21 @@ interface Manifest {
 export async function saveIndex(index: HeapIndex, store: IndexStore, key: string): Promise<void> {
   const columns = Object.entries(index.columns);
   const manifest: Manifest = { formatVersion: FORMAT_VERSION, tables: index.tables };
-  await store.write(key, { manifest, parts: Object.fromEntries(columns.map(([name, c]) => [name, bytesOf(c)])) });
+  await store.write(key, {
+    manifest,
+    parts: Object.fromEntries(columns.map(([name, c]) => [name, bytesOf(c)])),
+  });
   // From now on a column can make room without being copied, and parked copies can go.
   const stored = await store.read(key);
   if (stored) for (const [name, column] of columns) column.home = stored.parts[name];
 }
 
 /** Reads no column: each is paged in, or loaded whole, when something asks for it. */
-export async function loadIndex(store: IndexStore, key: string, machine: Machine): Promise<HeapIndex | undefined> {
+export async function loadIndex(
+  store: IndexStore,
+  key: string,
+  machine: Machine,
+): Promise<HeapIndex | undefined> {
   const stored = await store.read(key);
   const manifest = stored?.manifest as Manifest | undefined;
   if (!stored || manifest?.formatVersion !== FORMAT_VERSION) return undefined;
@@ -42,7 +49,8 @@ function bytesOf(column: Column): ByteSource {
     size: column.byteLength,
     read: (offset, length) => column.read(offset, length),
     async *stream(start, end) {
-      for (let at = start; at < end; at += CHUNK_BYTES) yield column.read(at, Math.min(CHUNK_BYTES, end - at));
+      for (let at = start; at < end; at += CHUNK_BYTES)
+        yield column.read(at, Math.min(CHUNK_BYTES, end - at));
     },
   };
 }

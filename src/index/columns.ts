@@ -55,6 +55,8 @@ export type Columns = { [Name in ColumnName]: Column<(typeof COLUMN_TYPES)[Name]
 export const NONE = 0xffffffff;
 
 export const STRENGTH_MASK = 7;
+/** Held by a GC root as strongly as by anything else. */
+export const ROOT_FLAG = 8;
 export const OBJECT_MASK = 0x0fffffff;
 export const STRENGTH_SHIFT = 28;
 /** In place of an edge's strength: its target is not in the dump. */

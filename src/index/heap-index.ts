@@ -1,13 +1,38 @@
 import { Addresses, type AddressScale } from './addresses';
 import {
-  MISSING, NONE, OBJECT_MASK, SHARED_PLACE, SIZE_UNIT, Slot, STRENGTH_MASK, STRENGTH_SHIFT, type ColumnName, type Columns,
+  MISSING,
+  NONE,
+  OBJECT_MASK,
+  SHARED_PLACE,
+  SIZE_UNIT,
+  Slot,
+  STRENGTH_MASK,
+  STRENGTH_SHIFT,
+  type ColumnName,
+  type Columns,
 } from './columns';
 import { firstWhere, type Column } from './machine/column';
 import type { Machine } from './machine/machine';
 import {
-  ANDROID_HEAPS, ROOT_KINDS, SHAPE_KINDS, STRENGTHS, type Address, type AndroidHeap, type ClassId, type ClassRecord,
-  type Edge, type EdgeId, type EdgeSource, type IndexSummary, type ObjectId, type Rank, type RootKind, type ShapeKind,
-  type Shapes, type Strength, type ThreadRecord,
+  ANDROID_HEAPS,
+  ROOT_KINDS,
+  SHAPE_KINDS,
+  STRENGTHS,
+  type Address,
+  type AndroidHeap,
+  type ClassId,
+  type ClassRecord,
+  type Edge,
+  type EdgeId,
+  type EdgeSource,
+  type IndexSummary,
+  type ObjectId,
+  type Rank,
+  type RootKind,
+  type ShapeKind,
+  type Shapes,
+  type Strength,
+  type ThreadRecord,
 } from './model';
 
 /** All of an index that is not a column. */
@@ -19,6 +44,8 @@ export interface IndexTables {
   /** What a class's reachable instances retain, with no byte counted twice. */
   retainedBytesByClass: Float64Array;
   addressScale: AddressScale;
+  /** An upper bound on the edges that are weaker than strong. */
+  weakEdges: number;
   remembered: Map<string, unknown>;
 }
 
@@ -29,7 +56,10 @@ export interface ReferenceField {
 }
 
 const SOURCES_BY_SLOT = new Map<number, EdgeSource>(
-  (['superclass', 'loader', 'loaded class', 'local', 'element'] as const).map((kind) => [Slot[kind], { kind }]),
+  (['superclass', 'loader', 'loaded class', 'local', 'element'] as const).map((kind) => [
+    Slot[kind],
+    { kind },
+  ]),
 );
 
 /** A dump's graph, read an object at a time. Loops over all objects belong in kernels, run by `machine`. */
@@ -177,7 +207,9 @@ export class HeapIndex {
   referenceFieldsOf(classId: ClassId): ReferenceField[] {
     if (!this.#referenceFieldsByClass[classId]) {
       const { superclass, fields } = this.classes[classId];
-      const own = fields.flatMap(({ type }, field) => (type === 'object' ? [{ declaredBy: classId, field }] : []));
+      const own = fields.flatMap(({ type }, field) =>
+        type === 'object' ? [{ declaredBy: classId, field }] : [],
+      );
       const inherited = superclass === undefined ? [] : this.referenceFieldsOf(superclass);
       this.#referenceFieldsByClass[classId] = [...inherited, ...own];
     }
@@ -234,7 +266,8 @@ export class HeapIndex {
   referrersOf(object: ObjectId): { count: number; at(place: number): ObjectId } {
     const { referrerByObject, firstReferrerByShared, referrers } = this.columns;
     const referrer = referrerByObject.get(object);
-    if (referrer === NONE || referrer < SHARED_PLACE) return { count: referrer === NONE ? 0 : 1, at: () => referrer };
+    if (referrer === NONE || referrer < SHARED_PLACE)
+      return { count: referrer === NONE ? 0 : 1, at: () => referrer };
     const first = firstReferrerByShared.get(referrer - SHARED_PLACE);
     const count = firstReferrerByShared.get(referrer - SHARED_PLACE + 1) - first;
     return { count, at: (place) => referrers.get(first + place) & OBJECT_MASK };
@@ -244,7 +277,8 @@ export class HeapIndex {
     const { slotByEdge } = this.columns;
     let slot = slotByEdge.get(id);
     if (slot > Slot.manyFields) return SOURCES_BY_SLOT.get(slot)!;
-    if (slot === Slot.manyFields) slot += id - slotByEdge.indexOf(slot, this.edgeRangeOf(source).first, id + 1);
+    if (slot === Slot.manyFields)
+      slot += id - slotByEdge.indexOf(slot, this.edgeRangeOf(source).first, id + 1);
     return { kind: this.kindOf(source) === 'class' ? 'static' : 'field', slot };
   }
 }

@@ -39,6 +39,7 @@ export interface ClassRecord {
   id: ClassId;
   /** The `java.lang.Class` object. */
   object: ObjectId;
+  address: Address;
   /** As Java writes it: `java.util.HashMap$Node[]`. */
   name: string;
   superclass: ClassId | undefined;
@@ -66,7 +67,14 @@ export interface Shapes {
 }
 
 /** An `emptied array` is a primitive array whose values were left out; a `pseudo` object has no record at all. */
-export const SHAPE_KINDS = ['instance', 'object array', 'primitive array', 'emptied array', 'class', 'pseudo'] as const;
+export const SHAPE_KINDS = [
+  'instance',
+  'object array',
+  'primitive array',
+  'emptied array',
+  'class',
+  'pseudo',
+] as const;
 export type ShapeKind = (typeof SHAPE_KINDS)[number];
 
 export const ROOT_KINDS = [

@@ -4,7 +4,8 @@ import type { Task } from './task';
 
 const SLICE = 4096;
 
-type TreeColumns = 'shapeByObject' | 'objectByRank' | 'subtreeSizeByRank' | 'retainedByRank' | 'retainedHighByRank';
+type TreeColumns =
+  'shapeByObject' | 'objectByRank' | 'subtreeSizeByRank' | 'retainedByRank' | 'retainedHighByRank';
 
 /** What the reachable objects of each group of shapes retain, with no byte counted twice in a group. */
 export function retainedBytesByGroup(

@@ -2,7 +2,15 @@ import type { RawValue, ValueType } from './model';
 
 /** By their codes in the file. */
 export const VALUE_TYPES: Partial<Record<number, ValueType>> = {
-  2: 'object', 4: 'boolean', 5: 'char', 6: 'float', 7: 'double', 8: 'byte', 9: 'short', 10: 'int', 11: 'long',
+  2: 'object',
+  4: 'boolean',
+  5: 'char',
+  6: 'float',
+  7: 'double',
+  8: 'byte',
+  9: 'short',
+  10: 'int',
+  11: 'long',
 };
 
 const PRIMITIVE_BYTES = { boolean: 1, byte: 1, char: 2, short: 2, float: 4, int: 4, double: 8, long: 8 };

@@ -44,27 +44,46 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
   const scanned = scanTargets({ machine, columns }, aside);
   let packedRoots = Uint32Array.from(linked.roots);
   if (input.assumeRoots) {
-    const assumed = [...classObjects, ...(await listUnreferenced({ machine, columns }, await scanned, aside))];
+    const assumed = [
+      ...classObjects,
+      ...(await listUnreferenced({ machine, columns }, await scanned, aside)),
+    ];
     const real = new Set(sortRoots(packedRoots).objects);
-    packedRoots = Uint32Array.from(linked.roots.concat(assumed.filter((o) => !real.has(o)).map((o) => packRoot(o, 'assumed'))));
+    packedRoots = Uint32Array.from(
+      linked.roots.concat(assumed.filter((o) => !real.has(o)).map((o) => packRoot(o, 'assumed'))),
+    );
   }
   const roots = sortRoots(packedRoots);
   const graph: Graph = { machine, columns, roots: rootEdges(roots.objects, roots.kinds, accounting) };
 
   const flagsByObject = machine.allocate(Uint8Array, objectCount, 'anything');
-  const shared = scanned.then((bitmap) => findSharedObjects(graph, bitmap, [roots.objects, classObjects], aside));
-  const marked = markStrengths(graph, flagsByObject, linked, stage('marking', 0, 1)).then(async (reachable) => {
-    await machine.hold([flagsByObject], () => flagRoots(graph.roots, flagsByObject.values));
-    return reachable;
-  });
+  const shared = scanned.then((bitmap) =>
+    findSharedObjects(graph, bitmap, [roots.objects, classObjects], aside),
+  );
+  const marked = markStrengths(graph, flagsByObject, linked, stage('marking', 0, 1)).then(
+    async (reachable) => {
+      await machine.hold([flagsByObject], () => flagRoots(graph.roots, flagsByObject.values));
+      return reachable;
+    },
+  );
 
   const findReferrersAndChains = async () => {
     const { bitmap, count } = await shared;
     const referrers = await buildReferrers(graph, { bitmap, count }, aside);
     await marked;
-    await machine.inOrder('flagShared', { over: bitmap.length / 2, globals: { flagsByObject }, args: [bitmap], task: aside });
+    await machine.inOrder('flagShared', {
+      over: bitmap.length / 2,
+      globals: { flagsByObject },
+      args: [bitmap],
+      task: aside,
+    });
     const holderByShared = machine.allocate(Uint32Array, count, 'anything');
-    await searchChains(graph, { flagsByObject, ...referrers, holderByShared }, { classEdgeTier: classEdgeTier(accounting) }, aside);
+    await searchChains(
+      graph,
+      { flagsByObject, ...referrers, holderByShared },
+      { classEdgeTier: classEdgeTier(accounting) },
+      aside,
+    );
     const counts = await countByShapeAndStrength(machine, { ...columns, flagsByObject }, aside);
     return { columns: { ...referrers, holderByShared }, counts };
   };
@@ -72,15 +91,36 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
   const findTree = async () => {
     const reachable = await marked;
     const classEdges = objectsByShape.reduce((sum, objects, shape) => {
-      return flagsByObject.get(columns.classObjectByShape.get(shape)) === ROOT_FLAG ? sum : sum + objects;
+      return flagsByObject.get(columns.classObjectByShape.get(shape)) & ROOT_FLAG ? sum : sum + objects;
     }, 0);
-    const spanning = await searchDepthFirst(graph, flagsByObject, { reachable, classEdges }, stage('dominators', 0, 0.6));
-    const dominatorByShared = await findDominators(machine, spanning, await shared, stage('dominators', 0.6, 1));
+    const spanning = await searchDepthFirst(
+      graph,
+      flagsByObject,
+      { reachable, classEdges },
+      stage('dominators', 0, 0.6),
+    );
+    const dominatorByShared = await findDominators(
+      machine,
+      spanning,
+      await shared,
+      stage('dominators', 0.6, 1),
+    );
     const totalBytes = objectsByShape.reduce((sum, objects, shape) => sum + objects * bytesByShape[shape], 0);
     const sizes = { shapeByObject: columns.shapeByObject, bytesByShape, totalBytes };
-    const tree = await buildDominatorTree(machine, spanning.objectByNumber, spanning.parentByNumber, sizes, stage('sizes', 0, 0.7));
+    const tree = await buildDominatorTree(
+      machine,
+      spanning.objectByNumber,
+      spanning.parentByNumber,
+      sizes,
+      stage('sizes', 0, 0.7),
+    );
     const [retainedBytesByClass, rankByObject] = await Promise.all([
-      retainedBytesByGroup({ machine, columns: { ...columns, ...tree } }, named.shapes.classId, named.classes.length, stage('sizes', 0.7, 1)),
+      retainedBytesByGroup(
+        { machine, columns: { ...columns, ...tree } },
+        named.shapes.classId,
+        named.classes.length,
+        stage('sizes', 0.7, 1),
+      ),
       rankObjects(machine, tree.objectByRank, objectCount, aside),
     ]);
     return { columns: { ...tree, dominatorByShared, rankByObject }, retainedBytesByClass };
@@ -98,26 +138,39 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
     },
     countsByShapeAndStrength: chains.counts,
     retainedBytesByClass: tree.retainedBytesByClass,
-    rootCount: roots.objects.reduce((count, object, i) => count + Number(i === 0 || object !== roots.objects[i - 1]), 0),
+    rootCount: roots.objects.reduce(
+      (count, object, i) => count + Number(i === 0 || object !== roots.objects[i - 1]),
+      0,
+    ),
   };
 }
 
 function flagRoots(roots: Uint32Array, flags: Uint8Array): void {
   for (const edge of roots) {
     const object = edge & OBJECT_MASK;
-    if (((edge >>> STRENGTH_SHIFT) & STRENGTH_MASK) === (flags[object] & STRENGTH_MASK)) flags[object] |= ROOT_FLAG;
+    if (((edge >>> STRENGTH_SHIFT) & STRENGTH_MASK) === (flags[object] & STRENGTH_MASK))
+      flags[object] |= ROOT_FLAG;
   }
 }
 
 /** Eight counts for each shape, one for each strength. */
 function countByShapeAndStrength(
   machine: Machine,
-  { shapeByObject, flagsByObject, classObjectByShape }: Pick<Columns, 'shapeByObject' | 'flagsByObject' | 'classObjectByShape'>,
+  {
+    shapeByObject,
+    flagsByObject,
+    classObjectByShape,
+  }: Pick<Columns, 'shapeByObject' | 'flagsByObject' | 'classObjectByShape'>,
   task: Task,
 ): Promise<Uint32Array> {
   return machine.withScratch(async (scratch) => {
     const counts: Column<Uint32Array> = scratch.allocate(Uint32Array, 8 * classObjectByShape.length);
-    await machine.inOrder('countByShapeAndStrength', { over: shapeByObject.length, globals: { shapeByObject, flagsByObject }, args: [counts], task });
+    await machine.inOrder('countByShapeAndStrength', {
+      over: shapeByObject.length,
+      globals: { shapeByObject, flagsByObject },
+      args: [counts],
+      task,
+    });
     return machine.copyOut(counts);
   });
 }

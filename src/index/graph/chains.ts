@@ -63,7 +63,8 @@ function trySearch(
       if (postponed.get(0) > mostPostponed) return false;
       await machine.hold([postponed], () => {
         const words = postponed.values;
-        for (let at = 1; at < 4 * words[0]; at += 4) waiting.push([words[at], words[at + 1], words[at + 2], words[at + 3]]);
+        for (let at = 1; at < 4 * words[0]; at += 4)
+          waiting.push([words[at], words[at + 1], words[at + 2], words[at + 3]]);
       });
     }
     return true;

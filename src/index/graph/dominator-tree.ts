@@ -4,7 +4,10 @@ import type { Machine } from '../machine/machine';
 import type { Task } from '../task';
 import { fillBytes } from './graph';
 
-type TreeColumns = Pick<Columns, 'objectByRank' | 'subtreeSizeByRank' | 'retainedByRank' | 'retainedHighByRank'>;
+type TreeColumns = Pick<
+  Columns,
+  'objectByRank' | 'subtreeSizeByRank' | 'retainedByRank' | 'retainedHighByRank'
+>;
 
 /** Sums retained sizes and lays the tree out in preorder. Frees the two columns that are by number. */
 export function buildDominatorTree(
@@ -17,9 +20,14 @@ export function buildDominatorTree(
   return machine.withScratch(async (scratch) => {
     const over = objectByNumber.length;
     const hasHigh = sizes.totalBytes >= 2 ** 32 * SIZE_UNIT;
-    const [retained, subtreeSizes, ranks] = [0, 1, 2].map(() => scratch.allocate(Uint32Array, over, 'anything'));
+    const [retained, subtreeSizes, ranks] = [0, 1, 2].map(() =>
+      scratch.allocate(Uint32Array, over, 'anything'),
+    );
     const retainedHigh = scratch.allocate(Uint8Array, hasHigh ? over : 0);
-    const unitsByShape = await scratch.copyIn(Uint32Array, sizes.bytesByShape.map((bytes) => bytes / SIZE_UNIT));
+    const unitsByShape = await scratch.copyIn(
+      Uint32Array,
+      sizes.bytesByShape.map((bytes) => bytes / SIZE_UNIT),
+    );
     await machine.inParallel('startSums', {
       over,
       globals: { shapeByObject: sizes.shapeByObject },
@@ -54,6 +62,11 @@ export function buildDominatorTree(
 export async function rankObjects(machine: Machine, objectByRank: Column, objectCount: number, task: Task) {
   const rankByObject = machine.allocate(Uint32Array, objectCount, 'anything');
   await fillBytes(machine, rankByObject, 0xff, task);
-  await machine.inParallel('invertRanks', { over: objectByRank.length, globals: { objectByRank, rankByObject }, args: [], task });
+  await machine.inParallel('invertRanks', {
+    over: objectByRank.length,
+    globals: { objectByRank, rankByObject },
+    args: [],
+    task,
+  });
   return rankByObject;
 }

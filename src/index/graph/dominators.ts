@@ -27,7 +27,10 @@ export function searchDepthFirst(
     const rootColumn = await scratch.copyIn(Uint32Array, roots);
     const allEdges = columns.edges.length + classEdges + 8;
     // Each object's tree edge leaves the arena again, so only a huge fan-out needs room for all of them.
-    for (const arenaEdges of [Math.min(allEdges, allEdges - Math.floor(0.9 * reachable) + roots.length + 2 ** 23), allEdges]) {
+    for (const arenaEdges of [
+      Math.min(allEdges, allEdges - Math.floor(0.9 * reachable) + roots.length + 2 ** 23),
+      allEdges,
+    ]) {
       const crossEdges = machine.allocate(Uint32Array, 2 * arenaEdges, 'anything');
       await copyBytes(machine, flagsByObject, states);
       const numbered = await machine.untilFinished('searchDepthFirst', {
@@ -67,10 +70,18 @@ export function findDominators(
     // The ends of the lists of predecessors, then the semi-dominators, then the dominators.
     const byJoin = scratch.allocate(Uint32Array, joins + 1);
     const predecessors = scratch.allocate(Uint32Array, edges, 'anything');
-    await machine.inParallel('targetJoins', { over: edges, args: [crossEdges, shared.bitmap, dominatorByShared], task });
+    await machine.inParallel('targetJoins', {
+      over: edges,
+      args: [crossEdges, shared.bitmap, dominatorByShared],
+      task,
+    });
     await machine.inOrder('countPredecessors', { over: edges, args: [crossEdges, byJoin], task });
     await machine.inOrder('sumCountsBefore', { over: joins + 1, args: [byJoin], task });
-    await machine.inOrder('placePredecessors', { over: edges, args: [crossEdges, byJoin, predecessors], task });
+    await machine.inOrder('placePredecessors', {
+      over: edges,
+      args: [crossEdges, byJoin, predecessors],
+      task,
+    });
     machine.free(crossEdges);
 
     const links = scratch.allocate(Uint32Array, 2 * numbers, 'anything');

@@ -15,9 +15,19 @@ export interface Graph {
 const BYTES_PER_SLICE = 1 << 20;
 
 export async function fillBytes(machine: Machine, column: Column, value: number, task?: Task): Promise<void> {
-  await machine.inParallel('fillBytes', { over: column.byteLength, slice: BYTES_PER_SLICE, args: [column, value], task });
+  await machine.inParallel('fillBytes', {
+    over: column.byteLength,
+    slice: BYTES_PER_SLICE,
+    args: [column, value],
+    task,
+  });
 }
 
 export async function copyBytes(machine: Machine, column: Column, into: Column, task?: Task): Promise<void> {
-  await machine.inParallel('copyBytes', { over: column.byteLength, slice: BYTES_PER_SLICE, args: [column, into], task });
+  await machine.inParallel('copyBytes', {
+    over: column.byteLength,
+    slice: BYTES_PER_SLICE,
+    args: [column, into],
+    task,
+  });
 }

@@ -20,10 +20,18 @@ export async function scanTargets({ machine, columns }: Edges, task: Task): Prom
   return bitmap;
 }
 
-export function listUnreferenced({ machine, columns }: Edges, scanned: Column, task: Task): Promise<Uint32Array> {
+export function listUnreferenced(
+  { machine, columns }: Edges,
+  scanned: Column,
+  task: Task,
+): Promise<Uint32Array> {
   return machine.withScratch(async (scratch) => {
     const objects = scratch.allocate(Uint32Array, columns.shapeByObject.length, 'anything');
-    const count = await machine.inOrder('listUnreferenced', { over: objects.length, args: [scanned, objects], task });
+    const count = await machine.inOrder('listUnreferenced', {
+      over: objects.length,
+      args: [scanned, objects],
+      task,
+    });
     return machine.hold([objects], () => objects.values.slice(0, count));
   });
 }
@@ -37,9 +45,13 @@ export async function findSharedObjects(
 ): Promise<SharedObjects> {
   await machine.hold([bitmap], () => {
     const words = bitmap.values;
-    for (const objects of alsoShared) for (const object of objects) words[2 * (object >>> 5)] |= 1 << (object & 31);
+    for (const objects of alsoShared)
+      for (const object of objects) words[2 * (object >>> 5)] |= 1 << (object & 31);
   });
-  return { bitmap, count: await machine.inOrder('countBits', { over: bitmap.length / 2, args: [bitmap, 0], task }) };
+  return {
+    bitmap,
+    count: await machine.inOrder('countBits', { over: bitmap.length / 2, args: [bitmap, 0], task }),
+  };
 }
 
 export async function buildReferrers(
@@ -51,10 +63,28 @@ export async function buildReferrers(
   const over = shapeByObject.length;
   const referrerByObject = machine.allocate(Uint32Array, over, 'anything');
   const firstReferrerByShared = machine.allocate(Uint32Array, count + 1);
-  await machine.inOrder('countReferrers', { over: edges.length, globals: { edges, firstReferrerByShared }, args: [bitmap], task });
-  const total = await machine.inOrder('sumCountsBefore', { over: count + 1, args: [firstReferrerByShared], task });
+  await machine.inOrder('countReferrers', {
+    over: edges.length,
+    globals: { edges, firstReferrerByShared },
+    args: [bitmap],
+    task,
+  });
+  const total = await machine.inOrder('sumCountsBefore', {
+    over: count + 1,
+    args: [firstReferrerByShared],
+    task,
+  });
   await machine.inParallel('numberShared', { over, globals: { referrerByObject }, args: [bitmap], task });
-  const built = { referrerByObject, firstReferrerByShared, referrers: machine.allocate(Uint32Array, total, 'anything') };
-  await machine.inOrder('placeReferrers', { over, globals: { ...built, edges, firstEdgeByObject }, args: [bitmap], task });
+  const built = {
+    referrerByObject,
+    firstReferrerByShared,
+    referrers: machine.allocate(Uint32Array, total, 'anything'),
+  };
+  await machine.inOrder('placeReferrers', {
+    over,
+    globals: { ...built, edges, firstEdgeByObject },
+    args: [bitmap],
+    task,
+  });
   return built;
 }

@@ -43,11 +43,18 @@ export async function buildAddressMap(
   for (const { column, batches } of segments) {
     await machine.inParallel('markAddresses', { over: batches, slice: 1, globals, args: [column], task });
   }
-  const objectCount = 1 + (await machine.inOrder('countBits', { over: words, args: [globals.addressWords, 1], task }));
+  const objectCount =
+    1 + (await machine.inOrder('countBits', { over: words, args: [globals.addressWords, 1], task }));
   return { scale: { alignmentBits, pageBits: directory.pageBits }, addressPages, globals, objectCount };
 }
 
-async function findPages(machine: Machine, segments: readonly Segment[], entries: number, alignmentBits: number, task: Task) {
+async function findPages(
+  machine: Machine,
+  segments: readonly Segment[],
+  entries: number,
+  alignmentBits: number,
+  task: Task,
+) {
   for (const pageBits of PAGE_BITS) {
     const budget = LEAST_BUDGET_BYTES + entries * BUDGET_BYTES_PER_OBJECT;
     const mostPages = pageBits === PAGE_BITS.at(-1) ? entries : Math.floor(budget / 2 ** (pageBits - 2));
@@ -56,7 +63,13 @@ async function findPages(machine: Machine, segments: readonly Segment[], entries
     const globals = { pageDirectory, directoryBits, alignmentBits, pageBits };
     const counter = machine.allocate(Uint32Array, 1);
     for (const { column, batches } of segments) {
-      await machine.inParallel('findPages', { over: batches, slice: 1, globals, args: [column, counter, mostPages], task });
+      await machine.inParallel('findPages', {
+        over: batches,
+        slice: 1,
+        globals,
+        args: [column, counter, mostPages],
+        task,
+      });
     }
     const pageCount = counter.get(0);
     machine.free(counter);

@@ -1,11 +1,22 @@
-import { ANDROID_HEAPS, BOOT_LOADER, SHAPE_KINDS, type Accounting, type Address, type ClassId, type ClassRecord, type PrimitiveType } from '../model';
+import {
+  ANDROID_HEAPS,
+  BOOT_LOADER,
+  SHAPE_KINDS,
+  type Accounting,
+  type Address,
+  type ClassId,
+  type ClassRecord,
+  type PrimitiveType,
+} from '../model';
 import { lineageOf, type ClassDump } from '../read/class-dump';
 import type { ParsedDump } from '../read/read-dump';
 import type { StagedShape } from '../read/staging';
 import { VALUE_TYPES } from '../values';
 
 const PRIMITIVE_ARRAYS = new Map(
-  Object.values(VALUE_TYPES).flatMap((type) => (type === 'object' ? [] : [[`${type}[]`, type as PrimitiveType]])),
+  Object.values(VALUE_TYPES).flatMap((type) =>
+    type === 'object' ? [] : [[`${type}[]`, type as PrimitiveType]],
+  ),
 );
 
 export interface NamedClasses {
@@ -23,7 +34,8 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
   for (const { address } of dumps) lineageOf(address, heap.classes);
   const idByAddress = new Map(dumps.map(({ address }, id) => [address, id]));
   let unnamed = 0;
-  const nameOf = (address: Address, suffix = '') => symbols.classNameAt(address) ?? `unknown-class-${unnamed++}${suffix}`;
+  const nameOf = (address: Address, suffix = '') =>
+    symbols.classNameAt(address) ?? `unknown-class-${unnamed++}${suffix}`;
   const names = dumps.map(({ address }) => nameOf(address));
   const bootClassByName = new Map<string, ClassId>();
   names.forEach((name, id) => {
@@ -36,7 +48,16 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
     const address = at || BigInt.asUintN(64, (staging.core.highestAddress.value | 0xffn) + 1n);
     staging.addObject(address, 0, 'class', address, 0);
     idByAddress.set(address, dumps.length);
-    dumps.push({ address, superclass, loader: 0n, signers: 0n, protectionDomain: 0n, declaredBytes: 0, statics: [], fields: [] });
+    dumps.push({
+      address,
+      superclass,
+      loader: 0n,
+      signers: 0n,
+      protectionDomain: 0n,
+      declaredBytes: 0,
+      statics: [],
+      fields: [],
+    });
     return names.push(name) - 1;
   };
   const named = (name: string): ClassId => {
@@ -46,13 +67,15 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
   const classOf = ({ kind, classAddress }: StagedShape): ClassId => {
     if (kind === 'pseudo') return named('java.lang.ClassLoader');
     if (kind === 'class') return named('java.lang.Class');
-    if (kind === 'primitive array' || kind === 'emptied array') return named(`${VALUE_TYPES[Number(classAddress)]}[]`);
+    if (kind === 'primitive array' || kind === 'emptied array')
+      return named(`${VALUE_TYPES[Number(classAddress)]}[]`);
     const suffix = kind === 'object array' ? '[]' : '';
     if (classAddress === 0n) return named(`unknown-class${suffix}`);
     return idByAddress.get(classAddress) ?? standIn(nameOf(classAddress, suffix), classAddress);
   };
   // Stand-ins that come with an address go first, so that the others' addresses lie beyond them.
-  for (const shape of staging.shapes) if (shape.kind === 'instance' || shape.kind === 'object array') classOf(shape);
+  for (const shape of staging.shapes)
+    if (shape.kind === 'instance' || shape.kind === 'object array') classOf(shape);
   const classIds = [];
   for (const shape of staging.shapes) classIds.push(classOf(shape));
 
@@ -60,7 +83,8 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
   const classes = dumps.map((dump, id): ClassRecord => {
     const statics = dump.statics.map(({ name, type, value }) => ({ name: nameAt(name), type, value }));
     // The class object really holds these two, though MAT ignores them.
-    if (accounting === 'jvm' && dump.signers) statics.push({ name: '<signers>', type: 'object', value: dump.signers });
+    if (accounting === 'jvm' && dump.signers)
+      statics.push({ name: '<signers>', type: 'object', value: dump.signers });
     if (accounting === 'jvm' && dump.protectionDomain) {
       statics.push({ name: '<protection_domain>', type: 'object', value: dump.protectionDomain });
     }
@@ -68,8 +92,12 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
     return {
       id,
       object: BOOT_LOADER,
+      address: dump.address,
       name,
-      superclass: heap.classes.has(dump.superclass) || id >= heap.classes.size ? idByAddress.get(dump.superclass) : undefined,
+      superclass:
+        heap.classes.has(dump.superclass) || id >= heap.classes.size
+          ? idByAddress.get(dump.superclass)
+          : undefined,
       loader: BOOT_LOADER,
       fields: dump.fields.map((field) => ({ name: nameAt(field.name), type: field.type })),
       statics,
@@ -78,7 +106,8 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
   });
 
   const { shapes } = staging;
-  const lengthOf = (shape: StagedShape) => (shape.kind === 'class' ? idByAddress.get(shape.classAddress)! : shape.length);
+  const lengthOf = (shape: StagedShape) =>
+    shape.kind === 'class' ? idByAddress.get(shape.classAddress)! : shape.length;
   return {
     classes,
     dumps,

@@ -1,6 +1,13 @@
 import { LAST_RESORT, MISSING, Slot, STRENGTH_SHIFT } from '../columns';
 import {
-  SHAPE_KINDS, STRENGTHS, type Accounting, type ClassRecord, type ObjectId, type Shapes, type Strength, type ThreadRecord,
+  SHAPE_KINDS,
+  STRENGTHS,
+  type Accounting,
+  type ClassRecord,
+  type ObjectId,
+  type Shapes,
+  type Strength,
+  type ThreadRecord,
 } from '../model';
 import type { Resolve } from './address-map';
 
@@ -18,8 +25,11 @@ const LAST_RESORT_FIELDS = new Set([
   'java.lang.ThreadLocal$ThreadLocalMap$Entry.value',
   'java.lang.ref.Reference.discovered',
 ]);
-const MARKED_CLASSES = new Set([...REFERENTS, ...LAST_RESORT_FIELDS].map((name) => name.replace(/\.\w+$/, '')));
-const LAST_RESORT_STATICS = /^(<resolved_references>|<init_lock>|<signers>|<protection_domain>|\$class|\$staticOverhead)/;
+const MARKED_CLASSES = new Set(
+  [...REFERENTS, ...LAST_RESORT_FIELDS].map((name) => name.replace(/\.\w+$/, '')),
+);
+const LAST_RESORT_STATICS =
+  /^(<resolved_references>|<init_lock>|<signers>|<protection_domain>|\$class|\$staticOverhead)/;
 /** A hidden class can be unloaded while its loader lives. */
 const HIDDEN_CLASS = /[+.]0x[0-9a-f]+(\[\])*$|\$\$Lambda\$\d+(\[\])*$|LambdaForm\$[A-Z]*MH$/;
 
@@ -50,10 +60,12 @@ export function findAddedEdges(
     add(object, loader | lastResort, Slot.loader);
   }
   if (accounting === 'jvm') {
-    for (const { object, name, loader } of classes) if (!HIDDEN_CLASS.test(name)) add(loader, object, Slot['loaded class']);
+    for (const { object, name, loader } of classes)
+      if (!HIDDEN_CLASS.test(name)) add(loader, object, Slot['loaded class']);
   }
   for (const thread of threads) {
-    for (const local of new Set(thread.locals.map(({ object }) => object))) add(thread.object, local | lastResort, Slot.local);
+    for (const local of new Set(thread.locals.map(({ object }) => object)))
+      add(thread.object, local | lastResort, Slot.local);
   }
   return added;
 }
@@ -68,7 +80,8 @@ export function findFieldMarks(
   const marks = [0];
   let weakEdges = 0;
   const marksByShape = shapes.classId.map((classId, shape) => {
-    const own = accounting === 'jvm' && SHAPE_KINDS[shapes.kind[shape]] === 'instance' && marksOf(classes, classId);
+    const own =
+      accounting === 'jvm' && SHAPE_KINDS[shapes.kind[shape]] === 'instance' && marksOf(classes, classId);
     if (!own) return 0;
     weakEdges += objectsByShape[shape] * own.filter((mark) => mark & MISSING).length;
     return marks.push(...own) - own.length;
@@ -78,9 +91,13 @@ export function findFieldMarks(
 
 function marksOf(classes: readonly ClassRecord[], classId: number): number[] | undefined {
   const lineage: ClassRecord[] = [];
-  for (let id: number | undefined = classId; id !== undefined; id = classes[id].superclass) lineage.unshift(classes[id]);
+  for (let id: number | undefined = classId; id !== undefined; id = classes[id].superclass)
+    lineage.unshift(classes[id]);
   if (!lineage.some(({ name }) => MARKED_CLASSES.has(name))) return undefined;
-  const strength = lineage.reduce<Strength>((found, { name }) => REFERENCE_STRENGTHS.get(name) ?? found, 'strong');
+  const strength = lineage.reduce<Strength>(
+    (found, { name }) => REFERENCE_STRENGTHS.get(name) ?? found,
+    'strong',
+  );
   const marks = lineage.flatMap(({ name, fields }) =>
     fields
       .filter(({ type }) => type === 'object')

@@ -9,11 +9,17 @@ import type { NamedClasses } from './classes';
 import { findAddedEdges, findFieldMarks, type AddedEdges } from './edge-rules';
 import { findRoots } from './roots';
 
-export type GraphColumns = Pick<Columns, 'shapeByObject' | 'firstEdgeByObject' | 'edges' | 'classObjectByShape'>;
+export type GraphColumns = Pick<
+  Columns,
+  'shapeByObject' | 'firstEdgeByObject' | 'edges' | 'classObjectByShape'
+>;
 
 export interface LinkedGraph {
   graph: GraphColumns;
-  others: Pick<Columns, 'addressPages' | 'addressWords' | 'offsetByObject' | 'offsetHighByObject' | 'slotByEdge'>;
+  others: Pick<
+    Columns,
+    'addressPages' | 'addressWords' | 'offsetByObject' | 'offsetHighByObject' | 'slotByEdge'
+  >;
   addressScale: AddressScale;
   /** Packed, in no order. */
   roots: number[];
@@ -61,11 +67,14 @@ export async function link(
   const resolveRecords = () =>
     resolving(machine, addresses, (resolve) => {
       for (const record of classes) {
-        record.object = resolve(dumps[record.id].address) ?? BOOT_LOADER;
+        record.object = resolve(record.address) ?? BOOT_LOADER;
         record.loader = resolve(dumps[record.id].loader) ?? BOOT_LOADER;
       }
       const { roots, threads } = findRoots(dump, classes, accounting, resolve);
-      const longArrays = dump.heap.longArrays.map(({ address, edges }) => ({ object: resolve(address), edges }));
+      const longArrays = dump.heap.longArrays.map(({ address, edges }) => ({
+        object: resolve(address),
+        edges,
+      }));
       return { roots, threads, longArrays, added: findAddedEdges(classes, threads, accounting, resolve) };
     });
   const [, { roots, threads, longArrays, added }] = await Promise.all([placeObjects(), resolveRecords()]);
@@ -77,7 +86,11 @@ export async function link(
     for (const { object, edges } of longArrays) if (object !== undefined) counts[object] += edges;
     for (const [object, pairs] of added) counts[object] += pairs.length / 2;
   });
-  const edgeCount = await machine.inOrder('sumCountsBefore', { over: objectCount + 1, args: [firstEdgeByObject], task });
+  const edgeCount = await machine.inOrder('sumCountsBefore', {
+    over: objectCount + 1,
+    args: [firstEdgeByObject],
+    task,
+  });
 
   // In a damaged dump, parts of arrays that share an address can leave places unwritten.
   const initially = repeatedObjects || dump.damage.lostSomething ? 'zeros' : 'anything';
@@ -85,21 +98,41 @@ export async function link(
   const slotByEdge = machine.allocate(Uint8Array, edgeCount, initially);
   const { marksByShape, marks, weakEdges } = findFieldMarks(classes, shapes, objectsByShape, accounting);
   await machine.withScratch(async (scratch) => {
-    const args = [await scratch.copyIn(Uint32Array, marksByShape), await scratch.copyIn(Uint8Array, marks)] as const;
+    const args = [
+      await scratch.copyIn(Uint32Array, marksByShape),
+      await scratch.copyIn(Uint8Array, marks),
+    ] as const;
     const globals = { ...addresses.globals, firstEdgeByObject, edges, slotByEdge };
     for (const { column, batches } of segments) {
-      await machine.inParallel('placeEdges', { over: batches, slice: 1, globals, args: [column, ...args], task });
+      await machine.inParallel('placeEdges', {
+        over: batches,
+        slice: 1,
+        globals,
+        args: [column, ...args],
+        task,
+      });
       machine.free(column);
     }
   });
-  await machine.hold([firstEdgeByObject, edges, slotByEdge], () => appendEdges(added, { firstEdgeByObject, edges, slotByEdge }));
+  await machine.hold([firstEdgeByObject, edges, slotByEdge], () =>
+    appendEdges(added, { firstEdgeByObject, edges, slotByEdge }),
+  );
   machine.free(addresses.globals.pageDirectory);
 
-  const classObjectByShape = await machine.copyIn(Uint32Array, shapes.classId.map((id) => classes[id].object));
+  const classObjectByShape = await machine.copyIn(
+    Uint32Array,
+    shapes.classId.map((id) => classes[id].object),
+  );
   const { addressPages, globals, scale } = addresses;
   return {
     graph: { shapeByObject, firstEdgeByObject, edges, classObjectByShape },
-    others: { addressPages, addressWords: globals.addressWords, offsetByObject, offsetHighByObject, slotByEdge },
+    others: {
+      addressPages,
+      addressWords: globals.addressWords,
+      offsetByObject,
+      offsetHighByObject,
+      slotByEdge,
+    },
     addressScale: scale,
     roots,
     threads,
@@ -108,8 +141,15 @@ export async function link(
   };
 }
 
-function appendEdges(added: AddedEdges, columns: Pick<Columns, 'firstEdgeByObject' | 'edges' | 'slotByEdge'>): void {
-  const [firstEdges, edges, slots] = [columns.firstEdgeByObject.values, columns.edges.values, columns.slotByEdge.values];
+function appendEdges(
+  added: AddedEdges,
+  columns: Pick<Columns, 'firstEdgeByObject' | 'edges' | 'slotByEdge'>,
+): void {
+  const [firstEdges, edges, slots] = [
+    columns.firstEdgeByObject.values,
+    columns.edges.values,
+    columns.slotByEdge.values,
+  ];
   for (const [source, pairs] of added) {
     for (let i = 0, at = firstEdges[source + 1] - pairs.length / 2; i < pairs.length; i += 2, at++) {
       edges[at] = pairs[i];

@@ -1,6 +1,13 @@
 import { LAST_RESORT, STRENGTH_SHIFT } from '../columns';
 import {
-  BOOT_LOADER, ROOT_KINDS, STRENGTHS, type Accounting, type ClassRecord, type ObjectId, type RootKind, type ThreadRecord,
+  BOOT_LOADER,
+  ROOT_KINDS,
+  STRENGTHS,
+  type Accounting,
+  type ClassRecord,
+  type ObjectId,
+  type RootKind,
+  type ThreadRecord,
 } from '../model';
 import type { ParsedDump } from '../read/read-dump';
 import type { Resolve } from './address-map';
@@ -27,7 +34,8 @@ export function sortRoots(packed: Uint32Array): { objects: Uint32Array; kinds: U
 export function rootEdges(objects: Uint32Array, kinds: Uint8Array, accounting: Accounting): Uint32Array {
   const marksByKind = ROOT_KINDS.map((kind) => {
     if (accounting === 'mat' || DELIBERATE.includes(kind)) return 0;
-    const strength = kind === 'finalizing' ? 'finalizer' : kind === 'reference cleanup' ? 'phantom' : 'strong';
+    const strength =
+      kind === 'finalizing' ? 'finalizer' : kind === 'reference cleanup' ? 'phantom' : 'strong';
     return LAST_RESORT | (STRENGTHS.indexOf(strength) << STRENGTH_SHIFT);
   });
   return objects.map((object, i) => object | marksByKind[kinds[i]]);
@@ -48,7 +56,8 @@ export function findRoots(
     if (object !== undefined && !threadsByObject.has(object)) {
       threadsByObject.set(object, { object, frames: symbols.framesOf(detail >>> 0), locals: [] });
     }
-    if (!threadsBySerial.has(threadSerial)) threadsBySerial.set(threadSerial, { thread: threadsByObject.get(object!), place });
+    if (!threadsBySerial.has(threadSerial))
+      threadsBySerial.set(threadSerial, { thread: threadsByObject.get(object!), place });
   });
 
   const roots: number[] = [];

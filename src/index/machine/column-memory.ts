@@ -12,7 +12,9 @@ const PADDING = 64;
 export class OutOfMemory extends Error {
   override name = 'OutOfMemory';
   constructor(readonly neededBytes: number) {
-    super(`This needs ${(neededBytes / 1e9).toFixed(1)} GB of working memory at once, which is more than there is.`);
+    super(
+      `This needs ${(neededBytes / 1e9).toFixed(1)} GB of working memory at once, which is more than there is.`,
+    );
   }
 }
 
@@ -93,7 +95,10 @@ export class ColumnMemory {
 
   /** The columns' own places can be what splits the free space. */
   #tryPinningAfresh(columns: readonly Column[]): Place[] | undefined {
-    const heldBytes = this.#places.reduce((sum, place) => sum + (place.pins ? place.end - place.start : 0), 0);
+    const heldBytes = this.#places.reduce(
+      (sum, place) => sum + (place.pins ? place.end - place.start : 0),
+      0,
+    );
     if (heldBytes > this.limit / 16) return undefined;
     for (const place of this.#places) if (place.pins === 0) this.#park(place);
     return this.#tryPinning(columns);

@@ -47,7 +47,7 @@ export class Column<T extends Values = Values> {
 
   /** The first place in `from..to` that holds `value`, or -1. */
   indexOf(value: number, from: number, to: number): number {
-    for (let start = from; start < to; ) {
+    for (let start = from; start < to;) {
       const base = this.placed ? 0 : start - (start % PAGE_LENGTH);
       const run = (this.placed ?? this.#page(start >>> PAGE_BITS)).subarray(start - base, to - base);
       const found = run.indexOf(value);
@@ -85,7 +85,7 @@ export class Column<T extends Values = Values> {
 /** The first of `count` places for which `isPast` holds, given that it then holds for all later ones. */
 export function firstWhere(count: number, isPast: (place: number) => boolean): number {
   let low = 0;
-  for (let high = count; low < high; ) {
+  for (let high = count; low < high;) {
     const middle = (low + high) >>> 1;
     if (isPast(middle)) high = middle;
     else low = middle + 1;

@@ -35,9 +35,7 @@ export class KernelLane implements Lane {
   async run({ kernel, globals, args, range, controlPointer }: LaneJob): Promise<number> {
     // Growing by nothing makes this thread see what another has grown.
     this.#memory.grow(0);
-    const core = instantiateCore(this.#module, this.#memory);
-    const exports = core as unknown as Record<string, WebAssembly.Global>;
-    for (const [name, value] of Object.entries(globals)) exports[name].value = value;
+    const core = instantiateCore(this.#module, this.#memory, globals);
     const call = core[kernel] as (...args: unknown[]) => number | undefined;
     const control = new Uint32Array(this.#memory.buffer, controlPointer, Control.length);
 

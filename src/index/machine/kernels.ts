@@ -12,7 +12,9 @@ export type KernelName = {
 export type Globals = { [Name in Exclude<keyof Core, KernelName>]?: Column | number };
 
 /** A column stands for its pointer. */
-type WithColumns<Args> = { [Place in keyof Args]: Args[Place] extends number ? Column | number : Args[Place] };
+type WithColumns<Args> = {
+  [Place in keyof Args]: Args[Place] extends number ? Column | number : Args[Place];
+};
 
 export type Arguments<Name extends KernelName> = WithColumns<Parameters<Core[Name]>>;
 
@@ -21,6 +23,12 @@ export type RangeArguments<Name extends KernelName> =
   Parameters<Core[Name]> extends [number, number, ...infer Rest] ? WithColumns<Rest> : never;
 
 /** An instance has globals of its own, so jobs that share a thread do not disturb each other. */
-export function instantiateCore(module: WebAssembly.Module, memory: WebAssembly.Memory): Core {
-  return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Core;
+export function instantiateCore(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+  globals: Record<string, number> = {},
+): Core {
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+  for (const [name, value] of Object.entries(globals)) (exports[name] as WebAssembly.Global).value = value;
+  return exports as unknown as Core;
 }

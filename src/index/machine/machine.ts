@@ -2,7 +2,14 @@ import type { Task } from '../task';
 import { Column, type Values, type ValuesType } from './column';
 import { ColumnMemory, OutOfMemory } from './column-memory';
 import { Control, KernelLane, type Lane, type LaneJob } from './kernel-lane';
-import type { Arguments, Globals, KernelName, RangeArguments } from './kernels';
+import {
+  instantiateCore,
+  type Arguments,
+  type Core,
+  type Globals,
+  type KernelName,
+  type RangeArguments,
+} from './kernels';
 
 /** Small, so that the optimised code takes over soon and lanes finish together. */
 const SLICE = 32_768;
@@ -36,12 +43,21 @@ export class Machine {
   ) {
     this.memory = new ColumnMemory(memoryLimit);
     this.#jobsByLane = new Map((lanes.length > 0 ? lanes : [new KernelLane()]).map((lane) => [lane, 0]));
-    this.#attached = Promise.all([...this.#jobsByLane.keys()].map((lane) => lane.attach(module, this.memory.wasm)));
+    this.#attached = Promise.all(
+      [...this.#jobsByLane.keys()].map((lane) => lane.attach(module, this.memory.wasm)),
+    );
   }
 
   /** Takes no memory until it is first used. The caller must `free` it, or use `withScratch`. */
   allocate<T extends Values>(type: ValuesType<T>, length: number, initially: Column['initially'] = 'zeros') {
     return new Column(type, length, initially);
+  }
+
+  /** In place at once and until it is unpinned or freed, for code that cannot wait. */
+  allocatePinned<T extends Values>(type: ValuesType<T>, length: number, initially?: Column['initially']) {
+    const column = this.allocate(type, length, initially);
+    if (!this.memory.pin([column])) throw new OutOfMemory(column.byteLength);
+    return column;
   }
 
   async copyIn<T extends Values>(type: ValuesType<T>, values: ArrayLike<number>): Promise<Column<T>> {
@@ -89,6 +105,17 @@ export class Machine {
     }
   }
 
+  /** For short calls on this thread, with the globals bound and the columns held. */
+  callHere<Result>(
+    globals: Globals,
+    columns: readonly Column[],
+    use: (core: Core) => Result,
+  ): Promise<Result> {
+    return this.hold([...columnsAmong(Object.values(globals)), ...columns], () =>
+      use(instantiateCore(this.module, this.memory.wasm, pointersTo(globals))),
+    );
+  }
+
   /** Shares the slices among the idle lanes, in no order. Resolves to the sum of what the calls return. */
   inParallel<Name extends KernelName>(kernel: Name, job: RangeJob<RangeArguments<Name>>): Promise<number> {
     return this.#run(kernel, job, job.over, { count: job.over, slice: job.slice ?? SLICE }, Infinity);
@@ -117,14 +144,14 @@ export class Machine {
     await this.#attached;
     const given = args as unknown[];
     const control = this.allocate(Uint32Array, Control.length);
-    const columns = [...Object.values(globals), ...given].filter((value) => value instanceof Column);
+    const columns = columnsAmong([...Object.values(globals), ...given]);
     const slices = range ? Math.ceil(range.count / range.slice) : 1;
     try {
       return await this.hold([control, ...columns, ...alsoUses], async () => {
         task.signal?.throwIfAborted();
         const job = {
           kernel,
-          globals: Object.fromEntries(Object.entries(globals).map(([name, value]) => [name, pointerTo(value)])),
+          globals: pointersTo(globals),
           args: given.map(pointerTo),
           range,
           controlPointer: pointerTo(control),
@@ -165,6 +192,14 @@ export class Machine {
 }
 
 export type Scratch = Pick<Machine, 'allocate' | 'copyIn'>;
+
+function columnsAmong(values: unknown[]): Column[] {
+  return values.filter((value) => value instanceof Column);
+}
+
+function pointersTo(globals: Globals): Record<string, number> {
+  return Object.fromEntries(Object.entries(globals).map(([name, value]) => [name, pointerTo(value)]));
+}
 
 function pointerTo(value: unknown): number {
   return value instanceof Column ? value.values.byteOffset : (value as number);

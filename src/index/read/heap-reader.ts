@@ -112,7 +112,9 @@ export class HeapReader {
     const pointer = cursor.view.byteOffset;
     while (this.#continueLongArray()) {
       const from = cursor.at;
-      const start = (this.staging.core.stageObjects(pointer + from, pointer + cursor.end, from + toOffset) >>> 0) - pointer;
+      const start =
+        (this.staging.core.stageObjects(pointer + from, pointer + cursor.end, from + toOffset) >>> 0) -
+        pointer;
       if (start > from) this.endsWithRoots = false;
       cursor.at = start;
       if (start === cursor.end) return;
@@ -154,7 +156,12 @@ export class HeapReader {
       if (array.kind === 'object array') {
         const count = Math.min(Math.floor(bytes / cursor.idSize), staging.core.SHORT_ARRAY.value);
         staging.ensureRoom(count, array.address);
-        array.edges += staging.core.stageElements(array.address, cursor.view.byteOffset + cursor.at, count, array.edges);
+        array.edges += staging.core.stageElements(
+          array.address,
+          cursor.view.byteOffset + cursor.at,
+          count,
+          array.edges,
+        );
         bytes = count * cursor.idSize;
       }
       if (bytes === 0) return false;
@@ -169,7 +176,8 @@ export class HeapReader {
     const { cursor, staging } = this;
     const start = cursor.at;
     const tag = cursor.u1();
-    if (tag >= Tag.instance && tag <= Tag.primitiveArray) return this.#prepareFor(tag, start, offset, segmentEnd);
+    if (tag >= Tag.instance && tag <= Tag.primitiveArray)
+      return this.#prepareFor(tag, start, offset, segmentEnd);
     if (tag === Tag.class) {
       const dump = readClassDump(cursor);
       if (dump.address === 0n || this.#stagedClasses.has(dump.address)) return true;
@@ -236,7 +244,12 @@ export class HeapReader {
     }
     const length = cursor.u4();
     if (tag === Tag.objectArray) {
-      return { kind: 'object array', classAddress: cursor.id(), length, bytes: length * cursor.idSize } as const;
+      return {
+        kind: 'object array',
+        classAddress: cursor.id(),
+        length,
+        bytes: length * cursor.idSize,
+      } as const;
     }
     const { code, width } = this.#primitiveType();
     return { kind: 'primitive array', classAddress: code, length, bytes: length * width } as const;
@@ -257,11 +270,16 @@ export class HeapReader {
       this.#noteIfStackChunk(classAddress);
     }
     // A record that is shorter than its class says cannot be trusted to hold references where it should.
-    const fits = offsets.length <= MOST_REFERENCE_FIELDS && offsets.every((at) => at + cursor.idSize <= length);
-    const isChunk = BigInt.asIntN(64, classAddress) === stackChunkClass.value && stackChunkSizeAt.value + 4 <= length;
+    const fits =
+      offsets.length <= MOST_REFERENCE_FIELDS && offsets.every((at) => at + cursor.idSize <= length);
+    const isChunk =
+      BigInt.asIntN(64, classAddress) === stackChunkClass.value && stackChunkSizeAt.value + 4 <= length;
     const shapeLength = isChunk ? cursor.view.getUint32(cursor.at + stackChunkSizeAt.value) : length;
     staging.ensureShape('instance', classAddress, shapeLength, () => (fits ? offsets : []));
-    staging.ensureRoom(Math.min(MOST_REFERENCE_FIELDS, Math.max(offsets.length, this.#referenceCounts.get(classAddress)!)), address);
+    staging.ensureRoom(
+      Math.min(MOST_REFERENCE_FIELDS, Math.max(offsets.length, this.#referenceCounts.get(classAddress)!)),
+      address,
+    );
   }
 
   #noteIfStackChunk(classAddress: Address): void {

@@ -9,7 +9,15 @@ import { Damage } from './damage';
 import { HeapReader } from './heap-reader';
 import { Symbols } from './symbols';
 
-const Tag = { string: 0x01, loadClass: 0x02, frame: 0x04, trace: 0x05, wholeHeap: 0x0c, segment: 0x1c, end: 0x2c };
+const Tag = {
+  string: 0x01,
+  loadClass: 0x02,
+  frame: 0x04,
+  trace: 0x05,
+  wholeHeap: 0x0c,
+  segment: 0x1c,
+  end: 0x2c,
+};
 const FILE_HEADER_BYTES = 31;
 const RECORD_HEADER_BYTES = 9;
 /** Small enough that the kernel finds the bytes still in the processor's cache. */
@@ -59,7 +67,7 @@ export class RecordReader {
 
   push(chunk: Uint8Array): void {
     const bytes = this.#buffer.values;
-    for (let at = 0; at < chunk.length; ) {
+    for (let at = 0; at < chunk.length;) {
       if (this.#filled === 0) at += this.#skip(chunk.length - at);
       const piece = chunk.subarray(at, at + PIECE_BYTES);
       bytes.set(piece, this.#filled);
@@ -74,7 +82,8 @@ export class RecordReader {
 
   /** Call when the bytes have run out. */
   end(): void {
-    if (!this.header) throw new UnreadableDump(`The file ends after ${this.bytesRead} bytes, inside the HPROF header.`);
+    if (!this.header)
+      throw new UnreadableDump(`The file ends after ${this.bytesRead} bytes, inside the HPROF header.`);
     const inRecord = this.#filled > 0 || this.#offset < Math.max(this.#skipUntil, this.#segmentEnd);
     const isWanted = (this.wanted ?? this.snapshots) === this.snapshots;
     if (isWanted && (this.#awaitingEnd || this.#offset < this.#segmentEnd)) {
@@ -117,11 +126,15 @@ export class RecordReader {
     const format = String.fromCharCode(...this.#buffer.values.subarray(0, 18));
     cursor.take(18);
     if (!/^JAVA PROFILE 1\.0\.\d$/.test(format) || cursor.u1() !== 0) {
-      throw new UnreadableDump('This is not a binary HPROF heap dump: it does not start with "JAVA PROFILE 1.0".');
+      throw new UnreadableDump(
+        'This is not a binary HPROF heap dump: it does not start with "JAVA PROFILE 1.0".',
+      );
     }
     const idSize = cursor.u4();
     if (idSize !== 4 && idSize !== 8) {
-      throw new UnreadableDump(`The HPROF header is damaged: it says that ids take ${idSize} bytes, not 4 or 8.`);
+      throw new UnreadableDump(
+        `The HPROF header is damaged: it says that ids take ${idSize} bytes, not 4 or 8.`,
+      );
     }
     cursor.idSize = idSize;
     this.header = { format, idSize, takenAt: cursor.u4() * 2 ** 32 + cursor.u4() };
@@ -188,7 +201,11 @@ export class RecordReader {
       if (tag === Tag.trace) this.symbols.readTrace(this.#cursor);
     } catch (error) {
       if (error !== INCOMPLETE) throw error;
-      this.damage.skipped(start, this.#offset + this.#cursor.end, 'a class name or stack trace that is too short');
+      this.damage.skipped(
+        start,
+        this.#offset + this.#cursor.end,
+        'a class name or stack trace that is too short',
+      );
     }
   }
 
@@ -218,7 +235,14 @@ export class RecordReader {
     if ((this.wanted ?? this.snapshots) !== this.snapshots) return;
     if (this.heap) this.damage = new Damage();
     this.heap?.staging.free();
-    const describeFile = () => `the first ${Math.round(100 * this.stream.fractionRead())}% of it already holds`;
-    this.heap = new HeapReader(this.machine, this.#cursor, this.symbols, this.knownClasses ?? new Map(), describeFile);
+    const describeFile = () =>
+      `the first ${Math.round(100 * this.stream.fractionRead())}% of it already holds`;
+    this.heap = new HeapReader(
+      this.machine,
+      this.#cursor,
+      this.symbols,
+      this.knownClasses ?? new Map(),
+      describeFile,
+    );
   }
 }

@@ -50,12 +50,19 @@ export class Staging {
   }
 
   /** `referenceOffsets` is asked only for a new shape. */
-  ensureShape(kind: ShapeKind, classAddress: Address, length: number, referenceOffsets?: () => number[]): void {
+  ensureShape(
+    kind: ShapeKind,
+    classAddress: Address,
+    length: number,
+    referenceOffsets?: () => number[],
+  ): void {
     const { core, shapes } = this;
     const code = SHAPE_KINDS.indexOf(kind);
     if (core.hasShape(code, classAddress, length)) return;
     if (shapes.length === MOST_SHAPES) {
-      throw new UnreadableDump(`The dump has more than ${MOST_SHAPES} combinations of class and array length.`);
+      throw new UnreadableDump(
+        `The dump has more than ${MOST_SHAPES} combinations of class and array length.`,
+      );
     }
     if (shapes.length >= 2 ** (this.#shapeTableBits - 2)) {
       const old = this.#shapeTable;
@@ -75,7 +82,10 @@ export class Staging {
     let segment = this.segments.at(-1);
     if (!segment || segment.batches === BATCHES_PER_SEGMENT) {
       if (segment) this.machine.memory.unpin([segment.column]);
-      segment = { column: this.#pinned(Uint8Array, BATCHES_PER_SEGMENT * BATCH_BYTES, 'anything'), batches: 0 };
+      segment = {
+        column: this.#pinned(Uint8Array, BATCHES_PER_SEGMENT * BATCH_BYTES, 'anything'),
+        batches: 0,
+      };
       this.segments.push(segment);
     }
     this.core.openBatch(segment.column.values.byteOffset + segment.batches++ * BATCH_BYTES, address);

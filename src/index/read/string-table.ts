@@ -25,7 +25,9 @@ export class StringTable {
       if (!this.#table[row]) return undefined;
       const run = this.#runs[this.#table[row] - 1];
       const at = this.#table[row + 1];
-      text = decodeModifiedUtf8(new Uint8Array(run.buffer, at + this.idSize, run.getUint32(at - 4) - this.idSize));
+      text = decodeModifiedUtf8(
+        new Uint8Array(run.buffer, at + this.idSize, run.getUint32(at - 4) - this.idSize),
+      );
       this.#decoded.set(id, text);
     }
     return text;
@@ -48,10 +50,12 @@ export class StringTable {
 
   #rowOf(high: number, low: number): number {
     const table = this.#table;
-    let row = (Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> (Math.clz32(table.length) + 1)) & ~1;
+    let row =
+      (Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> (Math.clz32(table.length) + 1)) & ~1;
     for (; table[row]; row = (row + 2) & (table.length - 1)) {
       const run = this.#runs[table[row] - 1];
-      if (this.#lowAt(run, table[row + 1]) === (low | 0) && this.#highAt(run, table[row + 1]) === (high | 0)) break;
+      if (this.#lowAt(run, table[row + 1]) === (low | 0) && this.#highAt(run, table[row + 1]) === (high | 0))
+        break;
     }
     return row;
   }

@@ -3,7 +3,14 @@ import type { Cursor } from './cursor';
 import { StringTable } from './string-table';
 
 const ELEMENTS: Record<string, string> = {
-  Z: 'boolean', C: 'char', F: 'float', D: 'double', B: 'byte', S: 'short', I: 'int', J: 'long',
+  Z: 'boolean',
+  C: 'char',
+  F: 'float',
+  D: 'double',
+  B: 'byte',
+  S: 'short',
+  I: 'int',
+  J: 'long',
 };
 
 interface RawFrame {
@@ -61,7 +68,13 @@ export class Symbols {
 
   framesOf(traceSerial: number): FrameRecord[] {
     return (this.#traces.get(traceSerial) ?? []).map((id) => {
-      const { method = 0n, signature = 0n, source = 0n, classSerial = 0, line = -1 } = this.#frames.get(id) ?? {};
+      const {
+        method = 0n,
+        signature = 0n,
+        source = 0n,
+        classSerial = 0,
+        line = -1,
+      } = this.#frames.get(id) ?? {};
       const key = `${classSerial} ${method} ${signature} ${line}`;
       const record = this.#frameRecords.get(key) ?? {
         className: this.#className(this.#nameBySerial.get(classSerial)) ?? 'unknown',

@@ -22,17 +22,26 @@ interface Packed {
   gaps: number[];
 }
 
-export function hotSpotModel(classes: readonly ClassRecord[], idSize: number, layout: ObjectLayout, packing: Packing): SizeModel {
+export function hotSpotModel(
+  classes: readonly ClassRecord[],
+  idSize: number,
+  layout: ObjectLayout,
+  packing: Packing,
+): SizeModel {
   const { objectHeader, reference } = layout;
-  const packed = inheriting<Packed>(classes, ({ name, fields }, inherited = { end: objectHeader, gaps: [] }) => {
-    const injected = INJECTED.get(name) ?? [];
-    const types = [...fields.map(({ type }) => type), ...injected.filter((type) => type !== 'pointer')];
-    const primitives = types.filter((type) => type !== 'object').map((type) => widthOf(type, 0));
-    const pointers = injected.filter((type) => type === 'pointer').map(() => idSize);
-    const references = types.filter((type) => type === 'object').map(() => reference);
-    const start = packing === 'fills inherited gaps' ? inherited : { end: roundUp(inherited.end, reference), gaps: [] };
-    return pack(start, [...[...primitives, ...pointers].sort((a, b) => b - a), ...references]);
-  });
+  const packed = inheriting<Packed>(
+    classes,
+    ({ name, fields }, inherited = { end: objectHeader, gaps: [] }) => {
+      const injected = INJECTED.get(name) ?? [];
+      const types = [...fields.map(({ type }) => type), ...injected.filter((type) => type !== 'pointer')];
+      const primitives = types.filter((type) => type !== 'object').map((type) => widthOf(type, 0));
+      const pointers = injected.filter((type) => type === 'pointer').map(() => idSize);
+      const references = types.filter((type) => type === 'object').map(() => reference);
+      const start =
+        packing === 'fills inherited gaps' ? inherited : { end: roundUp(inherited.end, reference), gaps: [] };
+      return pack(start, [...[...primitives, ...pointers].sort((a, b) => b - a), ...references]);
+    },
+  );
   return modelOf(layout, (classId) => packed(classId).end);
 }
 

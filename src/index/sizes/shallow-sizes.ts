@@ -18,8 +18,18 @@ export interface SizeEvidence {
 
 /** {object header, array header, reference} by id size, the commonest first, since it wins a tie. */
 const LAYOUTS: Record<number, number[][]> = {
-  4: [[8, 12, 4], [8, 16, 4]],
-  8: [[12, 16, 4], [12, 16, 8], [16, 24, 8], [16, 20, 8], [8, 12, 4], [8, 12, 8]],
+  4: [
+    [8, 12, 4],
+    [8, 16, 4],
+  ],
+  8: [
+    [12, 16, 4],
+    [12, 16, 8],
+    [16, 24, 8],
+    [16, 20, 8],
+    [8, 12, 4],
+    [8, 12, 8],
+  ],
 };
 /** Enough to tell the layouts apart, and few enough to try each on all of them in a moment. */
 const WITNESSES = 300;
@@ -49,7 +59,9 @@ export function shallowSizes(
       return stackChunkBytes(bytes, shapes.length[shape], model.layout);
     }
     const gap = gapByShape[shape];
-    return fits && gap % alignment === 0 && gap > 0 && gap <= bytes + (isPadded(classId) ? MOST_PADDING : 0) ? gap : bytes;
+    return fits && gap % alignment === 0 && gap > 0 && gap <= bytes + (isPadded(classId) ? MOST_PADDING : 0)
+      ? gap
+      : bytes;
   });
   return { layout: model.layout, bytesByShape };
 }
@@ -59,20 +71,33 @@ function bytesOf(model: SizeModel, { classes, shapes }: NamedClasses, shape: num
   const kind = SHAPE_KINDS[shapes.kind[shape]];
   if (kind === 'instance' || kind === 'pseudo') return model.instanceBytes(classId);
   if (kind === 'class') return model.classObjectBytes(classes[shapes.length[shape]], classId);
-  return model.arrayBytes(kind === 'object array' ? 'object' : classes[classId].elementType!, shapes.length[shape]);
+  return model.arrayBytes(
+    kind === 'object array' ? 'object' : classes[classId].elementType!,
+    shapes.length[shape],
+  );
 }
 
 /** The model that predicts the most gaps exactly. It `fits` unless the ids are not addresses at all. */
-function inferModel(named: NamedClasses, evidence: SizeEvidence, alignment: number): { model: SizeModel; fits: boolean } {
+function inferModel(
+  named: NamedClasses,
+  evidence: SizeEvidence,
+  alignment: number,
+): { model: SizeModel; fits: boolean } {
   const { classes, dumps, shapes } = named;
   const { idSize, objectsByShape, gapByShape } = evidence;
   const witnesses = Array.from(shapes.kind.keys())
     .filter((shape) => shapes.kind[shape] < SHAPE_KINDS.indexOf('class'))
     .sort((a, b) => objectsByShape[b] - objectsByShape[a])
     .slice(0, WITNESSES);
-  const dumpedBytes = inheriting<number>(classes, ({ fields }, inherited = 0) => inherited + bytesOfFields(fields, idSize));
-  const instances = witnesses.filter((shape) => SHAPE_KINDS[shapes.kind[shape]] === 'instance').map((shape) => shapes.classId[shape]);
-  const declaresRealSizes = instances.filter((id) => dumps[id].declaredBytes !== dumpedBytes(id)).length > instances.length / 2;
+  const dumpedBytes = inheriting<number>(
+    classes,
+    ({ fields }, inherited = 0) => inherited + bytesOfFields(fields, idSize),
+  );
+  const instances = witnesses
+    .filter((shape) => SHAPE_KINDS[shapes.kind[shape]] === 'instance')
+    .map((shape) => shapes.classId[shape]);
+  const declaresRealSizes =
+    instances.filter((id) => dumps[id].declaredBytes !== dumpedBytes(id)).length > instances.length / 2;
 
   const modelsFor = (alignment: number) =>
     LAYOUTS[idSize].flatMap(([objectHeader, arrayHeader, reference]) => {

@@ -29,7 +29,10 @@ export function inheriting<T>(
   return function valueFor(classId): T {
     if (!known.has(classId)) {
       const { superclass } = classes[classId];
-      known.set(classId, derive(classes[classId], superclass === undefined ? undefined : valueFor(superclass)));
+      known.set(
+        classId,
+        derive(classes[classId], superclass === undefined ? undefined : valueFor(superclass)),
+      );
     }
     return known.get(classId)!;
   };
