@@ -1,0 +1,46 @@
+import { Copy, Link, List, NotebookPen, Star, type LucideIcon } from 'lucide-preact';
+import type { Obj } from '../../heap/obj';
+import type { OpenDump } from '../../tools/dumps/open-dump';
+import { toggleStar } from '../investigation/recorded';
+import { go, urlOf } from '../navigation/navigation';
+import { editNote } from '../notes/editing';
+import { copyText } from '../widgets/toast';
+
+export interface ObjectAction {
+  label: string;
+  icon: LucideIcon;
+  /** Default: for every object. */
+  appliesTo?(obj: Obj): boolean;
+  run(obj: Obj, dump: OpenDump): void;
+}
+
+/** What can be done with an object. The object pane's menu and the palette both offer these. */
+const OBJECT_ACTIONS: ObjectAction[] = [
+  { label: 'Star or unstar', icon: Star, run: ({ address }, dump) => toggleStar(dump, address) },
+  {
+    label: 'Write a note on it',
+    icon: NotebookPen,
+    run({ address }, dump) {
+      go({ kind: 'object', address }, { dump });
+      editNote();
+    },
+  },
+  {
+    label: 'List the instances of its class',
+    icon: List,
+    run: (obj, dump) => go({ kind: 'objects', className: obj.classObjectOf ?? obj.className }, { dump }),
+  },
+  {
+    label: 'Copy a link to it',
+    icon: Link,
+    run: ({ address }, dump) => copyText(urlOf({ kind: 'object', address }, dump), 'the link'),
+  },
+  { label: 'Copy its address', icon: Copy, run: ({ address }) => copyText(address, address) },
+  {
+    label: 'Copy its class name',
+    icon: Copy,
+    run: (obj) => copyText(obj.classObjectOf ?? obj.className, 'the class name'),
+  },
+];
+
+export const actionsFor = (obj: Obj): ObjectAction[] => OBJECT_ACTIONS.filter((action) => action.appliesTo?.(obj) ?? true);

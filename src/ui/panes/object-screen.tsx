@@ -1,0 +1,35 @@
+import { useEffect } from 'preact/hooks';
+import { DominatorMap } from '../maps/dominator-map';
+import { activeTab } from '../navigation/navigation';
+import type { ScreenProps } from '../screens';
+import { Answered } from '../widgets/answered';
+import { formatBytes } from '../widgets/format';
+import { nameOf, PlaceLink } from '../widgets/links';
+import { Screen } from '../widgets/screen';
+import { Empty } from '../widgets/states';
+import { useAnswer } from '../widgets/use-answer';
+
+/** The middle pane for one object: what it retains. The side panes say what holds it and what it is. */
+export default function ObjectScreen({ dump, place: { address } }: ScreenProps<'object'>) {
+  const answer = useAnswer('objects', { addresses: [address] });
+  const obj = answer.value?.[0];
+  useEffect(() => {
+    if (obj?.address === address) activeTab.peek()?.amend({ title: `${nameOf(obj)} ${address}` });
+  }, [obj, address]);
+  return (
+    <Screen title={obj ? nameOf(obj) : 'Object'} subtitle={obj && `retains ${formatBytes(obj.retainedBytes)}`} fill>
+      <Answered answer={answer} empty={([found]) => !found && <Missing address={address} />}>
+        {() => <DominatorMap dump={dump} object={obj?.address} />}
+      </Answered>
+    </Screen>
+  );
+}
+
+function Missing({ address }: { address: string }) {
+  return (
+    <Empty title={`No object is at ${address}`}>
+      Addresses differ from one dump to the next, even of the same process. Look for it in the{' '}
+      <PlaceLink place={{ kind: 'objects' }}>object list</PlaceLink>.
+    </Empty>
+  );
+}
