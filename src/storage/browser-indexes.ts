@@ -1,0 +1,75 @@
+import { BlobSource } from '../bytes/blob-source';
+import type { ByteSource } from '../bytes/byte-source';
+import { JoinedSource } from '../bytes/joined-source';
+import { checkRange } from '../bytes/ranges';
+import { cacheDatabase, chunksOf } from './cache-database';
+import { removeEntry, reserve, touch } from './cache-upkeep';
+import type { StoredIndex } from './index-store';
+import { acquire, writeLock } from './locks';
+
+/** Smaller Blobs are slower to write, and larger ones fail just after the browser starts. */
+const CHUNK_BYTES = 16 << 20;
+
+/** Lays the parts end to end and cuts them into chunks, so that small columns cost no commit of their own. */
+export async function writeIndex(key: string, index: StoredIndex<unknown>, pace?: () => Promise<void>): Promise<void> {
+  const parts = Object.entries(index.parts);
+  const whole = new JoinedSource(parts.map(([, part]) => part));
+  const release = await acquire(writeLock(key));
+  try {
+    const database = await cacheDatabase();
+    await removeEntry(key);
+    await reserve(key, 'index', whole.size);
+    for (let offset = 0; offset < whole.size; offset += CHUNK_BYTES) {
+      await pace?.();
+      // A Blob refuses shared memory. A new copy each time also prompts the collector to free written Blobs.
+      const copy = whole.read(offset, Math.min(CHUNK_BYTES, whole.size - offset)).slice();
+      await database.put('chunks', new Blob([copy]), [key, offset / CHUNK_BYTES]);
+    }
+    await pace?.();
+    const transaction = database.transaction(['entries', 'manifests'], 'readwrite');
+    await Promise.all([
+      transaction.objectStore('manifests').put({ manifest: index.manifest, parts: parts.map(([name, part]) => [name, part.size]) }, key),
+      transaction.objectStore('entries').put({ key, kind: 'index', bytes: whole.size, usedAt: Date.now(), complete: true }),
+      transaction.done,
+    ]);
+  } catch (error) {
+    await removeEntry(key);
+    throw error;
+  } finally {
+    release();
+  }
+}
+
+export async function readIndex(key: string): Promise<StoredIndex<unknown> | undefined> {
+  const transaction = (await cacheDatabase()).transaction(['manifests', 'chunks']);
+  const [stored, chunks] = await Promise.all([
+    transaction.objectStore('manifests').get(key),
+    transaction.objectStore('chunks').getAll(chunksOf(key)),
+    transaction.done,
+  ]);
+  if (!stored) return undefined;
+  const whole = new JoinedSource(chunks.map((chunk) => new BlobSource(chunk, 'The cached index')));
+  const parts: Record<string, ByteSource> = {};
+  let offset = 0;
+  for (const [name, bytes] of stored.parts) {
+    parts[name] = windowOn(whole, offset, bytes);
+    offset += bytes;
+  }
+  if (offset !== whole.size) return undefined;
+  touch(key);
+  return { manifest: stored.manifest, parts };
+}
+
+function windowOn(whole: ByteSource, base: number, size: number): ByteSource {
+  return {
+    size,
+    read(offset, length) {
+      checkRange(this, offset, length);
+      return whole.read(base + offset, length);
+    },
+    stream(start, end) {
+      checkRange(this, start, end - start);
+      return whole.stream(base + start, base + end);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { cacheDatabase, chunksOf, type StoredEntry } from './cache-database';
+import { fingerprintIn } from './dump-cache';
+import { ifFree, useLock, writeLock } from './locks';
+
+/** A browser short of space evicts a whole origin, notes included, so the cache stays far from the quota. */
+const SHARE_OF_QUOTA = 0.5;
+/** What one dump may take, with every other evicted. */
+const LARGEST_SHARE = 0.8;
+
+export async function unpackedFolder(): Promise<FileSystemDirectoryHandle> {
+  return (await navigator.storage.getDirectory()).getDirectoryHandle('unpacked', { create: true });
+}
+
+/** A worker that reads the index meanwhile goes on doing so: its Blobs outlive their records. */
+export async function removeEntry(key: string): Promise<void> {
+  const database = await cacheDatabase();
+  if ((await database.get('entries', key))?.kind === 'unpacked') {
+    await (await unpackedFolder()).removeEntry(key).catch((error: Error) => {
+      if (error.name !== 'NotFoundError') throw error;
+    });
+  }
+  const transaction = database.transaction(['entries', 'manifests', 'chunks'], 'readwrite');
+  await Promise.all([
+    transaction.objectStore('entries').delete(key),
+    transaction.objectStore('manifests').delete(key),
+    transaction.objectStore('chunks').delete(chunksOf(key)),
+    transaction.done,
+  ]);
+}
+
+/** Marks an entry as used. That only orders evictions, so nothing waits for it or minds if it fails. */
+export function touch(key: string): void {
+  const update = async () => {
+    const { store, done } = (await cacheDatabase()).transaction('entries', 'readwrite');
+    const entry = await store.get(key);
+    await Promise.all([entry && store.put({ ...entry, usedAt: Date.now() }), done]);
+  };
+  update().catch(() => undefined);
+}
+
+/** Enters an incomplete entry, after evicting the least recently used ones to make room for it. */
+export async function reserve(key: string, kind: StoredEntry['kind'], bytes: number): Promise<void> {
+  const database = await cacheDatabase();
+  const { quota = Infinity } = await navigator.storage.estimate();
+  if (bytes > quota * LARGEST_SHARE) throw new DOMException('The storage quota is too small.', 'QuotaExceededError');
+  const others = (await database.getAll('entries')).filter((entry) => entry.key !== key);
+  let total = others.reduce((sum, entry) => sum + entry.bytes, bytes);
+  for (const entry of others.sort((a, b) => a.usedAt - b.usedAt)) {
+    if (total <= quota * SHARE_OF_QUOTA) break;
+    if (await removeIfIdle(entry.key, () => true)) total -= entry.bytes;
+  }
+  await database.put('entries', { key, kind, bytes, usedAt: Date.now(), complete: false });
+}
+
+export async function sweep(): Promise<void> {
+  const entries = await (await cacheDatabase()).getAll('entries');
+  const indexed = new Set(entries.filter((e) => e.kind === 'index' && e.complete).map((e) => fingerprintIn(e.key)));
+  // A copy with no index is what a cancelled open leaves.
+  const isLeftover = (entry: StoredEntry) => !entry.complete || (entry.kind === 'unpacked' && !indexed.has(fingerprintIn(entry.key)));
+  for (const { key } of entries.filter(isLeftover)) await removeIfIdle(key, isLeftover);
+}
+
+/** Asks `stillUnwanted` under the locks, because a writer may have finished since the entry was listed. */
+async function removeIfIdle(key: string, stillUnwanted: (entry: StoredEntry) => boolean): Promise<boolean> {
+  let removed = false;
+  await ifFree(writeLock(key), () =>
+    ifFree(useLock(key), async () => {
+      const entry = await (await cacheDatabase()).get('entries', key);
+      removed = !entry || stillUnwanted(entry);
+      if (removed) await removeEntry(key);
+    }),
+  );
+  return removed;
+}

@@ -1,0 +1,43 @@
+import coreUrl from '../../../build/core.wasm?url';
+import { openBrowserFile } from '../../bytes/blob-source';
+import { browserCache } from '../../storage/browser-cache';
+import { browserRecent } from '../../storage/cache-database';
+import { Dumps } from './dumps';
+import type { Platform, StartedWorker } from './platform';
+
+/** Chromium's additions, which the DOM's types lack. */
+interface GuardedHandle extends FileSystemFileHandle {
+  queryPermission(): Promise<PermissionState>;
+  requestPermission(): Promise<PermissionState>;
+}
+
+function startWorker(): StartedWorker {
+  const worker = new Worker(new URL('../../workers/dump.worker.ts', import.meta.url), { type: 'module', name: 'dump' });
+  const ended = new Promise<string>((resolve) => {
+    worker.addEventListener('error', (event) => resolve(event.message || 'its script did not load'));
+    // No event tells of a worker's end, but the lock that it holds for life comes free.
+    worker.addEventListener('message', ({ data }: MessageEvent<{ lifeLock?: string }>) => {
+      if (data.lifeLock) void navigator.locks.request(data.lifeLock, () => resolve(''));
+    });
+  });
+  return { endpoint: worker, ended, terminate: () => worker.terminate() };
+}
+
+const browser: Platform = {
+  startWorker,
+  // Not `compileStreaming`, which needs a host that knows WebAssembly's media type.
+  compileCore: async () => WebAssembly.compile(await (await fetch(coreUrl)).arrayBuffer()),
+  openFile: openBrowserFile,
+  async findFile(stored, mayAsk) {
+    const handle = stored as GuardedHandle;
+    const permission = await (mayAsk ? handle.requestPermission() : handle.queryPermission());
+    return permission === 'granted' ? handle.getFile() : undefined;
+  },
+  cache: browserCache,
+  recent: browserRecent,
+};
+
+/** The page's dumps. */
+export const dumps = new Dumps(browser);
+dumps.keepWarm();
+addEventListener('focus', () => void dumps.library.refresh());
