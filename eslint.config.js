@@ -9,6 +9,7 @@ const LAYERS = [
   ['index', 'investigation'],
   ['heap'],
   ['analyses', 'leaks', 'sql'],
+  ['session'],
   ['workers', 'device'],
   ['tools'],
   ['webmcp', 'chat'],

@@ -13,13 +13,15 @@ export interface DumpFile {
   bytes: ByteSource;
 }
 
+/** What a store calls its parts when one cannot be read. */
+export const CACHED_INDEX = 'The cached index';
+
 /** The file was changed, moved or deleted since it was opened, or never could be read. */
 export class Unreadable extends Error {
   override name = 'Unreadable';
 
   constructor(
-    readonly source: ByteSource,
-    what: string,
+    readonly what: string,
     cause?: unknown,
   ) {
     super(`${what} cannot be read: it was changed, moved or deleted, or it is not a regular file.`, { cause });

@@ -13,7 +13,7 @@ export class NodeSource implements ByteSource {
   readonly size: number;
   readonly modified: number;
 
-  constructor(private readonly path: string) {
+  constructor(private readonly path: string, private readonly name = path) {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Error(`There is no file at ${path}.`);
     if (!stats.isFile()) throw new Error(`${path} is not a regular file.`);
@@ -28,7 +28,7 @@ export class NodeSource implements ByteSource {
       const bytes = new Uint8Array(length);
       for (let filled = 0; filled < length; ) {
         const count = readSync(descriptor, bytes, filled, Math.min(length - filled, 1 << 30), offset + filled);
-        if (count === 0) throw new Unreadable(this, this.path);
+        if (count === 0) throw new Unreadable(this.name);
         filled += count;
       }
       return bytes;
@@ -49,7 +49,7 @@ export class NodeSource implements ByteSource {
     try {
       for (let offset = start; offset < end; ) {
         const filled = await filling;
-        if (!filled?.bytesRead) throw new Unreadable(this, this.path);
+        if (!filled?.bytesRead) throw new Unreadable(this.name);
         offset += filled.bytesRead;
         if (offset < end) filling = fill(spare, offset);
         spare = filled.buffer;
@@ -63,7 +63,7 @@ export class NodeSource implements ByteSource {
 
   #open(): number {
     const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (stats?.size !== this.size || Math.floor(stats.mtimeMs) !== this.modified) throw new Unreadable(this, this.path);
+    if (stats?.size !== this.size || Math.floor(stats.mtimeMs) !== this.modified) throw new Unreadable(this.name);
     return openSync(this.path, 'r');
   }
 }

@@ -28,3 +28,18 @@ export function joinBytes(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
 }
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** A range of a source, as a source. */
+export function windowOn(whole: ByteSource, base: number, size: number): ByteSource {
+  return {
+    size,
+    read(offset, length) {
+      checkRange(this, offset, length);
+      return whole.read(base + offset, length);
+    },
+    stream(start, end) {
+      checkRange(this, start, end - start);
+      return whole.stream(base + start, base + end);
+    },
+  };
+}

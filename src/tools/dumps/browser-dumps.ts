@@ -1,7 +1,7 @@
 import coreUrl from '../../../build/core.wasm?url';
-import { openBrowserFile } from '../../bytes/blob-source';
-import { browserCache } from '../../storage/browser-cache';
-import { browserRecent } from '../../storage/cache-database';
+import { openBrowserFile } from '../../bytes/browser-source';
+import { browserCache } from '../../storage/browser/cache';
+import { browserRecent } from '../../storage/browser/database';
 import { Dumps } from './dumps';
 import type { Platform, StartedWorker } from './platform';
 
@@ -12,7 +12,7 @@ interface GuardedHandle extends FileSystemFileHandle {
 }
 
 function startWorker(): StartedWorker {
-  const worker = new Worker(new URL('../../workers/dump.worker.ts', import.meta.url), { type: 'module', name: 'dump' });
+  const worker = new Worker(new URL('../../workers/browser/dump.ts', import.meta.url), { type: 'module', name: 'dump' });
   const ended = new Promise<string>((resolve) => {
     worker.addEventListener('error', (event) => resolve(event.message || 'its script did not load'));
     // No event tells of a worker's end, but the lock that it holds for life comes free.

@@ -10,6 +10,7 @@ export class DumpWorker {
   readonly ended: Promise<unknown>;
   readonly #worker: StartedWorker;
   readonly #session: Remote<DumpSession>;
+  readonly #prepared: Promise<void>;
   readonly #waiting = new Set<(error: Error) => void>();
   #stopped: Error | undefined;
 
@@ -18,7 +19,11 @@ export class DumpWorker {
     this.#session = wrap<DumpSession>(this.#worker.endpoint);
     this.ended = this.#worker.ended.then((cause) => this.#die(cause));
     const listener = proxy((event: SessionEvent) => this.alive && this.onEvent?.(event));
-    core.then((module) => this.#session.prepare(module, listener)).catch((error: Error) => this.#die(error.message));
+    // Messages keep their order, so a call need only wait until this one is sent.
+    this.#prepared = core.then(
+      (module) => void this.#session.prepare(module, listener).catch((error: Error) => this.#die(error.message)),
+      (error: Error) => this.#die(error.message),
+    );
   }
 
   get alive(): boolean {
@@ -29,7 +34,7 @@ export class DumpWorker {
     return new Promise((resolve, reject) => {
       if (this.#stopped) return reject(this.#stopped);
       this.#waiting.add(reject);
-      void work(this.#session)
+      void this.#prepared.then(() => work(this.#session))
         .then(resolve, reject)
         .finally(() => this.#waiting.delete(reject));
     });

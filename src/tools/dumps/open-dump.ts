@@ -130,6 +130,11 @@ export class OpenDump {
     }
   }
 
+  /** Restores names with an R8 or ProGuard mapping, now and on later visits, or refuses a file that is not one. */
+  setMapping(file: File): Promise<void> {
+    return this.reopen({ mapping: { name: file.name, content: file } });
+  }
+
   /** Call from a click. False if the person has to pick the file, for `attach`, instead. */
   async requestFile(): Promise<boolean> {
     const picked = await this.owner.findFiles(this.origin, true).catch(() => undefined);

@@ -1,5 +1,5 @@
-import { cacheDatabase, chunksOf, type StoredEntry } from './cache-database';
-import { fingerprintIn } from './dump-cache';
+import { cacheDatabase, chunksOf, type StoredEntry } from './database';
+import { fingerprintIn } from '../dump-cache';
 import { ifFree, useLock, writeLock } from './locks';
 
 /** A browser short of space evicts a whole origin, notes included, so the cache stays far from the quota. */

@@ -1,8 +1,8 @@
-import { readIndex, writeIndex } from './browser-indexes';
-import { readUnpacked, writeUnpacked } from './browser-unpacked';
-import { cacheDatabase } from './cache-database';
-import { removeEntry, sweep } from './cache-upkeep';
-import type { DumpCache } from './dump-cache';
+import { readIndex, writeIndex } from './indexes';
+import { readUnpacked, writeUnpacked } from './unpacked';
+import { cacheDatabase } from './database';
+import { removeEntry, sweep } from './upkeep';
+import type { DumpCache } from '../dump-cache';
 
 /** Indexes in IndexedDB, and unpacked archives in the origin's private file system. */
 export const browserCache: DumpCache = {

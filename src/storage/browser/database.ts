@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import type { CacheEntry } from './dump-cache';
-import type { RecentDump, RecentStore } from './recent-dumps';
+import type { CacheEntry } from '../dump-cache';
+import type { RecentDump, RecentStore } from '../recent-dumps';
 
 export interface StoredEntry extends CacheEntry {
   /** Entered as false before the first byte is written, so that a sweep finds whatever follows. */

@@ -1,13 +1,8 @@
-import { BlobSource } from '../bytes/blob-source';
-import { cacheDatabase } from './cache-database';
-import { removeEntry, reserve, touch, unpackedFolder } from './cache-upkeep';
-import type { UnpackedCopy, UnpackedWriter } from './dump-cache';
+import { BlobSource } from '../../bytes/browser-source';
+import { cacheDatabase } from './database';
+import { removeEntry, reserve, touch, unpackedFolder } from './upkeep';
+import type { UnpackedCopy, UnpackedWriter } from '../dump-cache';
 import { acquire, useLock, writeLock } from './locks';
-
-/** What a worker has for the origin's private file system, and the DOM's types lack. */
-interface WorkerFileHandle extends FileSystemFileHandle {
-  createSyncAccessHandle(): Promise<{ write(bytes: Uint8Array, options: { at: number }): number; close(): void }>;
-}
 
 /** An archive does not say how much it holds, so room is made in steps of this size. */
 const RESERVE_BYTES = 256 << 20;
@@ -44,7 +39,7 @@ export async function writeUnpacked(key: string): Promise<UnpackedWriter | Unpac
 async function startWriting(key: string, release: () => void): Promise<UnpackedWriter> {
   await removeEntry(key);
   await reserve(key, 'unpacked', 0);
-  const handle = (await (await unpackedFolder()).getFileHandle(key, { create: true })) as WorkerFileHandle;
+  const handle = await (await unpackedFolder()).getFileHandle(key, { create: true });
   const access = await handle.createSyncAccessHandle();
   let bytes = 0;
   let reserved = 0;

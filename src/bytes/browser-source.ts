@@ -2,8 +2,6 @@ import type { ByteSource } from './byte-source';
 import { type DumpFile, type FileRef, Unreadable } from './dump-file';
 import { checkRange } from './ranges';
 
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-
 const CHUNK_BYTES = 1 << 20;
 
 /** Chromium stalls a BYOB read for ever if it collects the reader meanwhile. */
@@ -25,7 +23,7 @@ export class BlobSource implements ByteSource {
     try {
       return new Uint8Array(new FileReaderSync().readAsArrayBuffer(this.blob.slice(offset, offset + length)));
     } catch (cause) {
-      throw new Unreadable(this, this.name, cause);
+      throw new Unreadable(this.name, cause);
     }
   }
 
@@ -40,9 +38,9 @@ export class BlobSource implements ByteSource {
         yield chunk;
       }
     } catch (cause) {
-      throw new Unreadable(this, this.name, cause);
+      throw new Unreadable(this.name, cause);
     }
-    if (missing > 0) throw new Unreadable(this, this.name);
+    if (missing > 0) throw new Unreadable(this.name);
   }
 }
 

@@ -1,10 +1,11 @@
-import { BlobSource } from '../bytes/blob-source';
-import type { ByteSource } from '../bytes/byte-source';
-import { JoinedSource } from '../bytes/joined-source';
-import { checkRange } from '../bytes/ranges';
-import { cacheDatabase, chunksOf } from './cache-database';
-import { removeEntry, reserve, touch } from './cache-upkeep';
-import type { StoredIndex } from './index-store';
+import { BlobSource } from '../../bytes/browser-source';
+import type { ByteSource } from '../../bytes/byte-source';
+import { CACHED_INDEX } from '../../bytes/dump-file';
+import { JoinedSource } from '../../bytes/joined-source';
+import { windowOn } from '../../bytes/ranges';
+import { cacheDatabase, chunksOf } from './database';
+import { removeEntry, reserve, touch } from './upkeep';
+import type { StoredIndex } from '../index-store';
 import { acquire, writeLock } from './locks';
 
 /** Smaller Blobs are slower to write, and larger ones fail just after the browser starts. */
@@ -48,7 +49,7 @@ export async function readIndex(key: string): Promise<StoredIndex<unknown> | und
     transaction.done,
   ]);
   if (!stored) return undefined;
-  const whole = new JoinedSource(chunks.map((chunk) => new BlobSource(chunk, 'The cached index')));
+  const whole = new JoinedSource(chunks.map((chunk) => new BlobSource(chunk, CACHED_INDEX)));
   const parts: Record<string, ByteSource> = {};
   let offset = 0;
   for (const [name, bytes] of stored.parts) {
@@ -58,18 +59,4 @@ export async function readIndex(key: string): Promise<StoredIndex<unknown> | und
   if (offset !== whole.size) return undefined;
   touch(key);
   return { manifest: stored.manifest, parts };
-}
-
-function windowOn(whole: ByteSource, base: number, size: number): ByteSource {
-  return {
-    size,
-    read(offset, length) {
-      checkRange(this, offset, length);
-      return whole.read(base + offset, length);
-    },
-    stream(start, end) {
-      checkRange(this, start, end - start);
-      return whole.stream(base + start, base + end);
-    },
-  };
 }

@@ -1,0 +1,166 @@
+import { answer, type ArgsOf, type QuestionName } from '../analyses/questions';
+import type { ByteSource } from '../bytes/byte-source';
+import { CACHED_INDEX, type FileRef, Unreadable } from '../bytes/dump-file';
+import { PageCache } from '../bytes/page-cache';
+import { Heap } from '../heap/heap';
+import { type Mapping, parseMapping } from '../heap/mapping';
+import type { Visibility } from '../heap/obj';
+import { FileNeeded, isFileNeeded, Refusal } from '../heap/refusal';
+import { buildIndex } from '../index/build-index';
+import { loadIndex, saveIndex } from '../index/cache';
+import type { HeapIndex } from '../index/heap-index';
+import { Machine } from '../index/machine/machine';
+import type { EarlyHistogramRow, IndexProgress, IndexSummary } from '../index/model';
+import type { Task } from '../index/task';
+import { type FileVersion, indexKey } from '../storage/dump-cache';
+import type { DumpOptions, MappingFile } from '../storage/recent-dumps';
+import { type DumpBytes, openBytes } from './dump-bytes';
+import { FIRST_LULL_MS, LULL_MS, Lulls } from './lulls';
+import type { WorkerPlatform } from './worker-platform';
+
+export type SessionEvent =
+  | { kind: 'progress'; progress: IndexProgress }
+  | { kind: 'histogram'; rows: EarlyHistogramRow[] }
+  | { kind: 'answering'; question: number; fraction: number }
+  | { kind: 'file lost' };
+
+export interface SessionStatus {
+  warnings: string[];
+  hasFile: boolean;
+}
+
+/** Part of a cached index has gone. It has been removed, and the dump must be opened again. */
+class CacheLost extends Error {
+  override name = 'CacheLost';
+}
+
+/** One dump, inside its worker: it is opened once, and ending the worker is what closes it. */
+export class DumpSession {
+  #machine!: Machine;
+  #tell!: (event: SessionEvent) => void;
+  #version!: FileVersion;
+  #key!: string;
+  #index!: HeapIndex;
+  #heap!: Heap;
+  #file: ByteSource | undefined;
+  /** Why there is no file although one was given. */
+  #fileProblem: string | undefined;
+  #mapping: Mapping | undefined;
+  #fromCache = false;
+  readonly #questions = new Map<number, AbortController>();
+  readonly #lulls = new Lulls();
+
+  constructor(private readonly platform: WorkerPlatform) {}
+
+  /** Does all that can be done before there is a file. */
+  prepare(core: WebAssembly.Module, listener: (event: SessionEvent) => unknown): void {
+    this.#machine = new Machine(core, this.platform.startLanes());
+    this.#tell = (event) => void listener(event);
+    this.platform.cache.list().catch(() => undefined);
+  }
+
+  async open(version: FileVersion, files: FileRef[] | undefined, options: DumpOptions): Promise<SessionStatus & { summary: IndexSummary; fromCache: boolean }> {
+    this.#version = version;
+    this.#key = indexKey(version, options);
+    const [bytes, cached] = await Promise.all([
+      openBytes(this.platform, version, files),
+      // A cache that cannot be read is as good as an empty one.
+      loadIndex(this.platform.cache, this.#key, this.#machine).catch(() => undefined),
+    ]);
+    this.#fromCache = cached !== undefined;
+    this.#index = cached ?? (await this.#build(bytes, options));
+    if (options.mapping) this.#mapping = parseMapping(await options.mapping.content.text());
+    const status = await this.#lulls.during(() => this.#useBytes(bytes));
+    return { ...status, summary: this.#index.summary, fromCache: this.#fromCache };
+  }
+
+  async attach(files: FileRef[]): Promise<SessionStatus> {
+    return this.#useBytes(await openBytes(this.platform, this.#version, files));
+  }
+
+  async useMapping({ content }: MappingFile): Promise<SessionStatus> {
+    this.#mapping = parseMapping(await content.text());
+    return this.#renewHeap();
+  }
+
+  async ask(id: number, question: QuestionName, args: unknown, visibility: Visibility): Promise<unknown> {
+    const controller = new AbortController();
+    this.#questions.set(id, controller);
+    const onProgress = (fraction: number) => this.#tell({ kind: 'answering', question: id, fraction });
+    try {
+      return await this.#lulls.during(() => this.#answer(question, args, visibility, { signal: controller.signal, onProgress }));
+    } finally {
+      this.#questions.delete(id);
+    }
+  }
+
+  cancel(id: number): void {
+    this.#questions.get(id)?.abort();
+  }
+
+  /** Caches the index in the gaps between questions. Resolves to the reason, if it could not. */
+  async save(): Promise<string | undefined> {
+    if (this.#fromCache) return undefined;
+    const { cache } = this.platform;
+    await this.#lulls.next(FIRST_LULL_MS);
+    try {
+      await saveIndex(this.#index, { read: (key) => cache.read(key), write: (key, index) => cache.write(key, index, () => this.#lulls.next(LULL_MS)) }, this.#key);
+      return undefined;
+    } catch (error) {
+      return `The index could not be cached, because ${storageCause(error)}. The dump works as usual, and will be indexed again the next time.`;
+    }
+  }
+
+  #build(bytes: DumpBytes | undefined, { accounting, snapshot }: DumpOptions): Promise<HeapIndex> {
+    if (!bytes) throw new FileNeeded();
+    return buildIndex(bytes.stream, this.#machine, {
+      accounting,
+      snapshot,
+      onProgress: (progress) => this.#tell({ kind: 'progress', progress }),
+      onHistogram: (rows) => this.#tell({ kind: 'histogram', rows }),
+    });
+  }
+
+  async #useBytes(bytes: DumpBytes | undefined): Promise<SessionStatus> {
+    this.#file = this.#fileProblem = undefined;
+    try {
+      this.#file = bytes && new PageCache(await bytes.source());
+    } catch (error) {
+      this.#fileProblem =
+        `Field values and strings cannot be read: the archive could not be unpacked into storage, because ${storageCause(error)}. ` +
+        'Sizes and references are complete. Make room, or unpack the file and open that.';
+    }
+    return this.#renewHeap();
+  }
+
+  #renewHeap(): SessionStatus {
+    this.#heap = new Heap(this.#index, this.#file, this.#mapping);
+    return { warnings: [...this.#heap.warnings, ...(this.#fileProblem ? [this.#fileProblem] : [])], hasFile: this.#file !== undefined };
+  }
+
+  async #answer(question: QuestionName, args: unknown, visibility: Visibility, task: Task): Promise<unknown> {
+    const heap = this.#heap;
+    try {
+      return await answer(heap.seenWith(visibility), question, args as ArgsOf<QuestionName>, task);
+    } catch (error) {
+      if (isFileNeeded(error) && this.#fileProblem) throw new Refusal(this.#fileProblem);
+      if (!(error instanceof Unreadable)) throw error;
+      if (error.what === CACHED_INDEX) {
+        await this.platform.cache.remove([this.#key]);
+        throw new CacheLost(error.message);
+      }
+      // The index still describes the dump as it was, so go on with that alone.
+      if (heap === this.#heap) {
+        this.#file = undefined;
+        this.#renewHeap();
+        this.#tell({ kind: 'file lost' });
+      }
+      return this.#answer(question, args, visibility, task);
+    }
+  }
+}
+
+function storageCause(error: unknown): string {
+  const { name, message, code } = error as Error & { code?: unknown };
+  return name === 'QuotaExceededError' || code === 'ENOSPC' ? 'storage is full' : `storage failed (${message || name})`;
+}

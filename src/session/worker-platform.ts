@@ -1,0 +1,14 @@
+import type { Inflating } from '../bytes/archives/inflater';
+import type { DumpFile, FileRef } from '../bytes/dump-file';
+import type { Lane } from '../index/machine/kernel-lane';
+import type { DumpCache } from '../storage/dump-cache';
+
+/** All that a dump's worker needs of a browser, or of Node. */
+export interface WorkerPlatform {
+  cache: DumpCache;
+  openFile(file: FileRef): DumpFile;
+  /** One for each core where memory can be shared, and none elsewhere. They end with this worker. */
+  startLanes(): Lane[];
+  /** Each on a thread of its own. */
+  startInflaters(): { inflaters: Inflating[]; stop(): void };
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Inflater } from '../../bytes/archives/inflater';
+
+expose(new Inflater());

@@ -1,0 +1,37 @@
+import { wrap } from 'comlink';
+import type { Inflating } from '../../bytes/archives/inflater';
+import { openBrowserFile } from '../../bytes/browser-source';
+import type { Lane } from '../../index/machine/kernel-lane';
+import type { WorkerPlatform } from '../../session/worker-platform';
+import { browserCache } from '../../storage/browser/cache';
+
+/** Each costs memory and start-up time, for every open dump. */
+const MOST_LANES = 16;
+/** One parser keeps up with about this many. */
+const MOST_INFLATERS = 4;
+
+const forEachCore = (most: number, start: () => Worker) =>
+  Array.from({ length: Math.min(navigator.hardwareConcurrency, most) }, () => {
+    const worker = start();
+    // A call to a dead helper would never return, so the whole dump fails instead.
+    worker.onerror = (event) => reportError(new Error(event.message || 'a script did not load'));
+    return worker;
+  });
+
+export const browserPlatform: WorkerPlatform = {
+  cache: browserCache,
+  openFile: openBrowserFile,
+  startLanes() {
+    if (!crossOriginIsolated) return [];
+    const start = () => new Worker(new URL('./lane.ts', import.meta.url), { type: 'module', name: 'lane' });
+    return forEachCore(MOST_LANES, start).map((worker) => wrap<Lane>(worker));
+  },
+  startInflaters() {
+    const start = () => new Worker(new URL('./inflater.ts', import.meta.url), { type: 'module', name: 'inflater' });
+    const workers = forEachCore(MOST_INFLATERS, start);
+    return {
+      inflaters: workers.map((worker) => wrap<Inflating>(worker)),
+      stop: () => workers.forEach((worker) => worker.terminate()),
+    };
+  },
+};
