@@ -32,7 +32,8 @@ export class BlobSource implements ByteSource {
     const range = this.blob.slice(start, end);
     let missing = range.size;
     try {
-      const chunks = range.size <= CHUNK_BYTES ? [new Uint8Array(await range.arrayBuffer())] : chunksOf(range);
+      const chunks =
+        range.size <= CHUNK_BYTES ? [new Uint8Array(await range.arrayBuffer())] : chunksOf(range);
       for await (const chunk of chunks) {
         missing -= chunk.length;
         yield chunk;
@@ -49,7 +50,7 @@ async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
   const reader = blob.stream().getReader({ mode: 'byob' });
   readersInUse.add(reader);
   try {
-    for (let buffer = new ArrayBuffer(CHUNK_BYTES); ; ) {
+    for (let buffer = new ArrayBuffer(CHUNK_BYTES); ;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
       if (done) return;
       yield value;

@@ -22,7 +22,7 @@ export async function readRuns(
   between?: (fraction: number) => Promise<void>,
   longestGap = LONGEST_GAP,
 ): Promise<void> {
-  for (let run = 0; run < runs.count; ) {
+  for (let run = 0; run < runs.count;) {
     const { last, end } = denseStretch(source, runs, run, longestGap);
     let chunkStart = runs.offsetOf(run);
     let straddler: Uint8Array | undefined;

@@ -24,6 +24,8 @@ export class Unreadable extends Error {
     readonly what: string,
     cause?: unknown,
   ) {
-    super(`${what} cannot be read: it was changed, moved or deleted, or it is not a regular file.`, { cause });
+    super(`${what} cannot be read: it was changed, moved or deleted, or it is not a regular file.`, {
+      cause,
+    });
   }
 }

@@ -22,6 +22,9 @@ export async function identityOf(fingerprint: string, earlierSnapshot: number | 
 export const shortIdentity = (identity: string): string => identity.slice(0, 6);
 
 async function hash(text: string, blocks: Uint8Array[]): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-256', joinBytes([new TextEncoder().encode(text), ...blocks]));
+  const digest = await crypto.subtle.digest(
+    'SHA-256',
+    joinBytes([new TextEncoder().encode(text), ...blocks]),
+  );
   return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }

@@ -10,7 +10,9 @@ export class JoinedSource implements ByteSource {
   }
 
   read(offset: number, length: number): Uint8Array {
-    const runs = this.#overlaps(offset, offset + length).map(([piece, from, to]) => piece.read(from, to - from));
+    const runs = this.#overlaps(offset, offset + length).map(([piece, from, to]) =>
+      piece.read(from, to - from),
+    );
     return runs.length === 1 && runs[0] ? runs[0] : joinBytes(runs);
   }
 

@@ -13,7 +13,10 @@ export class NodeSource implements ByteSource {
   readonly size: number;
   readonly modified: number;
 
-  constructor(private readonly path: string, private readonly name = path) {
+  constructor(
+    private readonly path: string,
+    private readonly name = path,
+  ) {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Error(`There is no file at ${path}.`);
     if (!stats.isFile()) throw new Error(`${path} is not a regular file.`);
@@ -26,8 +29,14 @@ export class NodeSource implements ByteSource {
     const descriptor = this.#open();
     try {
       const bytes = new Uint8Array(length);
-      for (let filled = 0; filled < length; ) {
-        const count = readSync(descriptor, bytes, filled, Math.min(length - filled, 1 << 30), offset + filled);
+      for (let filled = 0; filled < length;) {
+        const count = readSync(
+          descriptor,
+          bytes,
+          filled,
+          Math.min(length - filled, 1 << 30),
+          offset + filled,
+        );
         if (count === 0) throw new Unreadable(this.name);
         filled += count;
       }
@@ -47,7 +56,7 @@ export class NodeSource implements ByteSource {
     let spare: Uint8Array = new Uint8Array(chunkBytes);
     let filling = fill(new Uint8Array(chunkBytes), start);
     try {
-      for (let offset = start; offset < end; ) {
+      for (let offset = start; offset < end;) {
         const filled = await filling;
         if (!filled?.bytesRead) throw new Unreadable(this.name);
         offset += filled.bytesRead;
@@ -63,7 +72,8 @@ export class NodeSource implements ByteSource {
 
   #open(): number {
     const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (stats?.size !== this.size || Math.floor(stats.mtimeMs) !== this.modified) throw new Unreadable(this.name);
+    if (stats?.size !== this.size || Math.floor(stats.mtimeMs) !== this.modified)
+      throw new Unreadable(this.name);
     return openSync(this.path, 'r');
   }
 }

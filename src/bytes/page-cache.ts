@@ -27,7 +27,9 @@ export class PageCache implements ByteSource {
     const number = Math.floor(offset / this.pageBytes);
     const start = offset - number * this.pageBytes;
     const head = this.#page(number).subarray(start, start + length);
-    return head.length === length ? head : joinBytes([head, this.#page(number + 1).subarray(0, length - head.length)]);
+    return head.length === length
+      ? head
+      : joinBytes([head, this.#page(number + 1).subarray(0, length - head.length)]);
   }
 
   stream(start: number, end: number): AsyncIterable<Uint8Array> {

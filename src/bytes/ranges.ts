@@ -6,7 +6,11 @@ export function checkRange(source: ByteSource, offset: number, length: number): 
 }
 
 /** A copy of a range, cut at the source's end. Unlike `read`, it never blocks, so a page may call it. */
-export async function readRange(source: ByteSource, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function readRange(
+  source: ByteSource,
+  start: number,
+  end: number,
+): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = new Uint8Array(Math.max(0, Math.min(end, source.size) - start));
   if (bytes.length === 0) return bytes;
   let filled = 0;
@@ -27,7 +31,8 @@ export function joinBytes(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
   return joined;
 }
 
-export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export const viewOf = (bytes: Uint8Array): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** A range of a source, as a source. */
 export function windowOn(whole: ByteSource, base: number, size: number): ByteSource {

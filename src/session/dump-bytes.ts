@@ -20,7 +20,11 @@ export interface DumpBytes {
 }
 
 /** From the files, or from an archive's unpacked copy, which needs none. Undefined if there is neither. */
-export async function openBytes(platform: WorkerPlatform, version: FileVersion, files: FileRef[] | undefined): Promise<DumpBytes | undefined> {
+export async function openBytes(
+  platform: WorkerPlatform,
+  version: FileVersion,
+  files: FileRef[] | undefined,
+): Promise<DumpBytes | undefined> {
   const source = files && new JoinedSource(files.map((file) => platform.openFile(file).bytes));
   if (source) {
     const head = await readRange(source, 0, HEAD_BYTES);
@@ -62,7 +66,8 @@ class UnpackingStream implements DumpStream {
   }
 
   async *chunks(): AsyncIterable<Uint8Array> {
-    const target = this.#copy ?? (await this.#unlessFailed(() => this.platform.cache.writeUnpacked(this.key)));
+    const target =
+      this.#copy ?? (await this.#unlessFailed(() => this.platform.cache.writeUnpacked(this.key)));
     if (!target || 'append' in target) return yield* this.#unpack(target);
     this.#copy = target;
     this.warnings = target.warnings;

@@ -59,7 +59,11 @@ export class DumpSession {
     this.platform.cache.list().catch(() => undefined);
   }
 
-  async open(version: FileVersion, files: FileRef[] | undefined, options: DumpOptions): Promise<SessionStatus & { summary: IndexSummary; fromCache: boolean }> {
+  async open(
+    version: FileVersion,
+    files: FileRef[] | undefined,
+    options: DumpOptions,
+  ): Promise<SessionStatus & { summary: IndexSummary; fromCache: boolean }> {
     this.#version = version;
     this.#key = indexKey(version, options);
     const [bytes, cached] = await Promise.all([
@@ -88,7 +92,9 @@ export class DumpSession {
     this.#questions.set(id, controller);
     const onProgress = (fraction: number) => this.#tell({ kind: 'answering', question: id, fraction });
     try {
-      return await this.#lulls.during(() => this.#answer(question, args, visibility, { signal: controller.signal, onProgress }));
+      return await this.#lulls.during(() =>
+        this.#answer(question, args, visibility, { signal: controller.signal, onProgress }),
+      );
     } finally {
       this.#questions.delete(id);
     }
@@ -104,7 +110,14 @@ export class DumpSession {
     const { cache } = this.platform;
     await this.#lulls.next(FIRST_LULL_MS);
     try {
-      await saveIndex(this.#index, { read: (key) => cache.read(key), write: (key, index) => cache.write(key, index, () => this.#lulls.next(LULL_MS)) }, this.#key);
+      await saveIndex(
+        this.#index,
+        {
+          read: (key) => cache.read(key),
+          write: (key, index) => cache.write(key, index, () => this.#lulls.next(LULL_MS)),
+        },
+        this.#key,
+      );
       return undefined;
     } catch (error) {
       return `The index could not be cached, because ${storageCause(error)}. The dump works as usual, and will be indexed again the next time.`;
@@ -135,7 +148,10 @@ export class DumpSession {
 
   #renewHeap(): SessionStatus {
     this.#heap = new Heap(this.#index, this.#file, this.#mapping);
-    return { warnings: [...this.#heap.warnings, ...(this.#fileProblem ? [this.#fileProblem] : [])], hasFile: this.#file !== undefined };
+    return {
+      warnings: [...this.#heap.warnings, ...(this.#fileProblem ? [this.#fileProblem] : [])],
+      hasFile: this.#file !== undefined,
+    };
   }
 
   async #answer(question: QuestionName, args: unknown, visibility: Visibility, task: Task): Promise<unknown> {
@@ -162,5 +178,7 @@ export class DumpSession {
 
 function storageCause(error: unknown): string {
   const { name, message, code } = error as Error & { code?: unknown };
-  return name === 'QuotaExceededError' || code === 'ENOSPC' ? 'storage is full' : `storage failed (${message || name})`;
+  return name === 'QuotaExceededError' || code === 'ENOSPC'
+    ? 'storage is full'
+    : `storage failed (${message || name})`;
 }

@@ -21,7 +21,7 @@ export class Lulls {
 
   /** Resolves once nothing has been asked for this long, or after several times as long. */
   async next(quietMs: number): Promise<void> {
-    for (const deadline = performance.now() + quietMs * PATIENCE; performance.now() < deadline; ) {
+    for (const deadline = performance.now() + quietMs * PATIENCE; performance.now() < deadline;) {
       const wait = this.#running > 0 ? quietMs : this.#lastEnded + quietMs - performance.now();
       if (wait <= 0) return;
       await new Promise((resume) => setTimeout(resume, wait));

@@ -50,3 +50,20 @@ export const indexKey = (file: FileVersion, options: { accounting: string; snaps
   `${versionKey(file)}_${options.accounting}_${options.snapshot ?? 'last'}`;
 
 export const fingerprintIn = (key: string): string => key.slice(0, key.indexOf('_'));
+
+export const isUnpackedKey = (key: string): boolean => key.endsWith('_unpacked');
+
+/** Removes the least recently used entries until the rest fit. It spares `kept`, and its unpacked copy. */
+export async function evict(
+  entries: CacheEntry[],
+  kept: string,
+  mostBytes: number,
+  tryToRemove: (key: string) => Promise<boolean>,
+): Promise<void> {
+  const version = kept.split('_', 2).join('_');
+  const spared = [kept, `${version}_unpacked`];
+  let total = entries.reduce((sum, entry) => sum + entry.bytes, 0);
+  for (const { key, bytes } of entries.toSorted((a, b) => a.usedAt - b.usedAt)) {
+    if (total > mostBytes && !spared.includes(key) && (await tryToRemove(key))) total -= bytes;
+  }
+}

@@ -27,8 +27,10 @@ export async function* gunzip(source: ByteSource, context: GunzipContext): Async
   let position = 0;
   let delivered = 0;
   /** Leaves out what a failed attempt has delivered already. */
-  async function* unseen<Result>(chunks: AsyncGenerator<Uint8Array, Result>): AsyncGenerator<Uint8Array, Result> {
-    for (let step; ; ) {
+  async function* unseen<Result>(
+    chunks: AsyncGenerator<Uint8Array, Result>,
+  ): AsyncGenerator<Uint8Array, Result> {
+    for (let step; ;) {
       if ((step = await chunks.next()).done) return step.value;
       position += step.value.length;
       if (position > delivered) yield step.value.subarray(delivered - position);
@@ -51,15 +53,22 @@ export async function* gunzip(source: ByteSource, context: GunzipContext): Async
 }
 
 /** Returns the offset of the first member that it could not take. */
-async function* smallMembers(source: ByteSource, start: number, { inflaters, onRead }: GunzipContext): AsyncGenerator<Uint8Array, number> {
+async function* smallMembers(
+  source: ByteSource,
+  start: number,
+  { inflaters, onRead }: GunzipContext,
+): AsyncGenerator<Uint8Array, number> {
   const batches = batchesOf(source, start);
   const queue: { length: number; inflated: ReturnType<Inflating['inflateMembers']> }[] = [];
-  for (let offset = start, sent = 0; ; ) {
+  for (let offset = start, sent = 0; ;) {
     while (queue.length < inflaters.length * BATCHES_AHEAD) {
       const { value: batch } = await batches.next();
       if (!batch) break;
       const inflater = inflaters[sent++ % inflaters.length];
-      queue.push({ length: batch.bytes.length, inflated: inflater.inflateMembers(transfer(batch.bytes, [batch.bytes.buffer]), batch.ends) });
+      queue.push({
+        length: batch.bytes.length,
+        inflated: inflater.inflateMembers(transfer(batch.bytes, [batch.bytes.buffer]), batch.ends),
+      });
     }
     const first = queue.shift();
     if (!first) return offset;
@@ -71,15 +80,22 @@ async function* smallMembers(source: ByteSource, start: number, { inflaters, onR
   }
 }
 
-async function* batchesOf(source: ByteSource, offset: number): AsyncGenerator<{ bytes: Uint8Array<ArrayBuffer>; ends: number[] }, void> {
+async function* batchesOf(
+  source: ByteSource,
+  offset: number,
+): AsyncGenerator<{ bytes: Uint8Array<ArrayBuffer>; ends: number[] }, void> {
   while (offset < source.size) {
     const bytes = await readRange(source, offset, offset + WINDOW_BYTES);
     const ends = likelyEnds(bytes, offset + bytes.length === source.size);
     if (ends.length === 0) return;
     for (let next = 0, start = 0; next < ends.length; start = ends[next - 1]) {
       const first = next;
-      for (let length = 0; next < ends.length && length < BATCH_BYTES; next++) length += claimedLength(bytes, ends[next]);
-      yield { bytes: bytes.slice(start, ends[next - 1]), ends: ends.slice(first, next).map((end) => end - start) };
+      for (let length = 0; next < ends.length && length < BATCH_BYTES; next++)
+        length += claimedLength(bytes, ends[next]);
+      yield {
+        bytes: bytes.slice(start, ends[next - 1]),
+        ends: ends.slice(first, next).map((end) => end - start),
+      };
     }
     offset += ends[ends.length - 1];
   }
@@ -88,16 +104,22 @@ async function* batchesOf(source: ByteSource, offset: number): AsyncGenerator<{ 
 /** Where a small length is followed by a gzip header. Data can look like that too, but then it does not inflate. */
 function likelyEnds(bytes: Uint8Array, endsFile: boolean): number[] {
   const ends: number[] = [];
-  const accept = (end: number) => end - (ends.at(-1) ?? 0) >= SHORTEST_MEMBER && claimedLength(bytes, end) <= BATCH_BYTES && ends.push(end);
+  const accept = (end: number) =>
+    end - (ends.at(-1) ?? 0) >= SHORTEST_MEMBER && claimedLength(bytes, end) <= BATCH_BYTES && ends.push(end);
   for (let at = 0; at + 3 < bytes.length; at++) {
-    if (bytes[at] === 0x1f && bytes[at + 1] === 0x8b && bytes[at + 2] === 8 && bytes[at + 3] < 0x20) accept(at);
+    if (bytes[at] === 0x1f && bytes[at + 1] === 0x8b && bytes[at + 2] === 8 && bytes[at + 3] < 0x20)
+      accept(at);
   }
   if (endsFile) accept(bytes.length);
   return ends;
 }
 
 /** Returns whether the rest of the source was one sound member. */
-async function* lastMember(source: ByteSource, offset: number, context: GunzipContext): AsyncGenerator<Uint8Array, boolean> {
+async function* lastMember(
+  source: ByteSource,
+  offset: number,
+  context: GunzipContext,
+): AsyncGenerator<Uint8Array, boolean> {
   const [inflater] = context.inflaters;
   const input = windows(source, offset, context);
   const member = new ReadableStream<Uint8Array<ArrayBuffer>>({
@@ -118,7 +140,11 @@ async function* lastMember(source: ByteSource, offset: number, context: GunzipCo
 }
 
 /** Holds nothing open between windows, so it can be abandoned anywhere. */
-async function* windows(source: ByteSource, offset: number, { onRead }: GunzipContext): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
+async function* windows(
+  source: ByteSource,
+  offset: number,
+  { onRead }: GunzipContext,
+): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
   for (; offset < source.size; offset += WINDOW_BYTES) {
     onRead(offset / source.size);
     yield await readRange(source, offset, offset + WINDOW_BYTES);

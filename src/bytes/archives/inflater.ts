@@ -10,15 +10,19 @@ const PIECE_BYTES = 32 << 10;
 export type Inflating = Pick<Inflater, 'inflateMembers' | 'begin' | 'next'>;
 
 /** The length that the gzip member which ends at `end` claims to inflate to, modulo 2³². */
-export const claimedLength = (bytes: Uint8Array, end: number): number => viewOf(bytes).getUint32(end - 4, true);
+export const claimedLength = (bytes: Uint8Array, end: number): number =>
+  viewOf(bytes).getUint32(end - 4, true);
 
 /** Inflates gzip with the platform's decoder, which is twice as fast as pako, but says little when it fails. */
 export class Inflater {
   #reader!: ReadableStreamDefaultReader<Uint8Array>;
-  #latest: Promise<unknown> = Promise.resolve();
+  #latest = Promise.resolve<Uint8Array | undefined>(undefined);
 
   /** Inflates whole members, given where each ends, as far as the first that is not one after all. */
-  async inflateMembers(bytes: Uint8Array<ArrayBuffer>, ends: number[]): Promise<{ output: Uint8Array; end: number }> {
+  async inflateMembers(
+    bytes: Uint8Array<ArrayBuffer>,
+    ends: number[],
+  ): Promise<{ output: Uint8Array; end: number }> {
     const output = new Uint8Array(ends.reduce((sum, end) => sum + claimedLength(bytes, end), 0));
     let filled = 0;
     let start = 0;
@@ -44,7 +48,7 @@ export class Inflater {
 
   async #readBatch(): Promise<Uint8Array> {
     const chunks: Uint8Array[] = [];
-    for (let length = 0; length < BATCH_BYTES; ) {
+    for (let length = 0; length < BATCH_BYTES;) {
       const { value } = await this.#reader.read();
       if (!value) break;
       chunks.push(value);
@@ -67,7 +71,9 @@ async function inflatesInto(room: Uint8Array, member: Uint8Array<ArrayBuffer>): 
   }
 }
 
-function inflating(more: () => Promise<Uint8Array<ArrayBuffer> | undefined>): ReadableStreamDefaultReader<Uint8Array> {
+function inflating(
+  more: () => Promise<Uint8Array<ArrayBuffer> | undefined>,
+): ReadableStreamDefaultReader<Uint8Array> {
   let rest: Uint8Array<ArrayBuffer> | undefined;
   const pieces = new ReadableStream<BufferSource>({
     async pull(controller) {

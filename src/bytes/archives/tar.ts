@@ -13,7 +13,10 @@ export interface ArchiveEntry {
 const textOf = (bytes: Uint8Array) => new TextDecoder().decode(bytes).replace(/\0.*/s, '');
 
 /** The regular files of a ustar, GNU or pax archive. Each can be read only before the next is asked for. */
-export async function* tarEntries(reader: ChunkReader, warn: (warning: string) => void): AsyncGenerator<ArchiveEntry> {
+export async function* tarEntries(
+  reader: ChunkReader,
+  warn: (warning: string) => void,
+): AsyncGenerator<ArchiveEntry> {
   let extension: { path?: string; size?: string } = {};
   while ((await reader.peek(BLOCK)).length >= BLOCK) {
     const header = reader.advance(BLOCK);
@@ -26,7 +29,10 @@ export async function* tarEntries(reader: ChunkReader, warn: (warning: string) =
     extension = {};
     if ((type === 'x' || type === 'L') && size <= LONGEST_EXTENSION) {
       const text = textOf((await reader.peek(size)).subarray(0, size));
-      extension = type === 'L' ? { path: text } : { path: / path=(.*)/.exec(text)?.[1], size: / size=(\d+)/.exec(text)?.[1] };
+      extension =
+        type === 'L'
+          ? { path: text }
+          : { path: / path=(.*)/.exec(text)?.[1], size: / size=(\d+)/.exec(text)?.[1] };
     } else if (type === '0' || type === '') yield { name, chunks: () => reader.until(start + size) };
     await reader.skipTo(start + Math.ceil(size / BLOCK) * BLOCK);
     if (reader.position < start + size) {
@@ -40,5 +46,7 @@ export async function* tarEntries(reader: ChunkReader, warn: (warning: string) =
 
 /** Octal, or from 8 GiB on binary, which the top bit marks. */
 function sizeIn(header: Uint8Array): number {
-  return header[124] & 0x80 ? Number(viewOf(header).getBigUint64(128)) : parseInt(textOf(header.subarray(124, 136)), 8);
+  return header[124] & 0x80
+    ? Number(viewOf(header).getBigUint64(128))
+    : parseInt(textOf(header.subarray(124, 136)), 8);
 }

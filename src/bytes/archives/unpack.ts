@@ -27,14 +27,20 @@ export async function* unpack(source: ByteSource, context: GunzipContext): Async
   if (failure) throw new NotADump([...warnings, failure.message].join(' '));
 }
 
-async function* search(chunks: AsyncIterable<Uint8Array>, subject: string, context: GunzipContext, depth: number): Search {
+async function* search(
+  chunks: AsyncIterable<Uint8Array>,
+  subject: string,
+  context: GunzipContext,
+  depth: number,
+): Search {
   const reader = new ChunkReader(chunks);
   try {
     const head = await reader.peek(HEAD_BYTES);
     const packing = packingOf(head);
     if (!packing) return notADump(head, subject);
     if (packing === 'hprof') return void (yield* reader.until());
-    if (packing === 'zip' || depth === DEEPEST_NESTING) return new NotADump(`${subject} is another archive. Unpack the outer one first.`);
+    if (packing === 'zip' || depth === DEEPEST_NESTING)
+      return new NotADump(`${subject} is another archive. Unpack the outer one first.`);
     if (packing === 'tar') return yield* searchEntries(tarEntries(reader, context.warn), context, depth + 1);
     return yield* search(gunzipCarefully(reader, context.warn), subject, context, depth + 1);
   } catch (error) {
@@ -46,7 +52,11 @@ async function* search(chunks: AsyncIterable<Uint8Array>, subject: string, conte
 }
 
 /** Takes the first dump, and names the others. */
-async function* searchEntries(entries: AsyncIterable<ArchiveEntry>, context: GunzipContext, depth: number): Search {
+async function* searchEntries(
+  entries: AsyncIterable<ArchiveEntry>,
+  context: GunzipContext,
+  depth: number,
+): Search {
   const failures = new Map<string, NotADump>();
   const unopened: string[] = [];
   let opened: string | undefined;
@@ -61,7 +71,8 @@ async function* searchEntries(entries: AsyncIterable<ArchiveEntry>, context: Gun
     if (failure) failures.set(name, failure);
     else opened = name;
   }
-  if (unopened.length > 0) context.warn(`Only ${opened} was opened. Unpack the archive to open ${listed(unopened)}.`);
+  if (unopened.length > 0)
+    context.warn(`Only ${opened} was opened. Unpack the archive to open ${listed(unopened)}.`);
   if (opened !== undefined) return undefined;
   if (failures.size === 0) return new NotADump('This archive holds no files.');
   const names = [...failures.keys()];

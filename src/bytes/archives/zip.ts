@@ -34,23 +34,35 @@ export async function* zipEntries(source: ByteSource, context: GunzipContext): A
     // An offset or a length in it points outside the file.
     if (!(error instanceof RangeError)) throw error;
   });
-  if (!directory) context.warn(`The zip archive is cut off or damaged at its end, after ${source.size.toLocaleString('en-US')} bytes.`);
+  if (!directory)
+    context.warn(
+      `The zip archive is cut off or damaged at its end, after ${source.size.toLocaleString('en-US')} bytes.`,
+    );
   for await (const record of directory?.sort((a, b) => b.bytes - a.bytes) ?? localRecords(source)) {
-    if (!record.name.endsWith('/')) yield { name: record.name, chunks: () => contentOf(source, record, context) };
+    if (!record.name.endsWith('/'))
+      yield { name: record.name, chunks: () => contentOf(source, record, context) };
   }
 }
 
-async function* contentOf(source: ByteSource, record: ZipRecord, context: GunzipContext): AsyncGenerator<Uint8Array> {
+async function* contentOf(
+  source: ByteSource,
+  record: ZipRecord,
+  context: GunzipContext,
+): AsyncGenerator<Uint8Array> {
   if (record.flags & ENCRYPTED || (record.method !== STORED && record.method !== DEFLATED)) {
-    const why = record.flags & ENCRYPTED ? 'encrypted' : `compressed with method ${record.method}, not deflate`;
-    throw new NotADump(`${record.name} in this zip archive is ${why}. Unpack it with \`7z x\` and open the result.`);
+    const why =
+      record.flags & ENCRYPTED ? 'encrypted' : `compressed with method ${record.method}, not deflate`;
+    throw new NotADump(
+      `${record.name} in this zip archive is ${why}. Unpack it with \`7z x\` and open the result.`,
+    );
   }
   const start = (await readLocalHeader(source, record.headerOffset))?.dataOffset ?? source.size;
   const data = windowOn(source, start, Math.min(record.packedBytes ?? Infinity, source.size - start));
   if (record.method === STORED) return yield* data.stream(0, data.size);
   // Dressed as gzip, it takes the same fast path and has its sum checked.
   const trailer = new Uint8Array(data.size === record.packedBytes ? 8 : 0);
-  if (trailer.length > 0) [record.crc, record.bytes % 2 ** 32].forEach((word, at) => viewOf(trailer).setUint32(4 * at, word, true));
+  if (trailer.length > 0)
+    [record.crc, record.bytes % 2 ** 32].forEach((word, at) => viewOf(trailer).setUint32(4 * at, word, true));
   const dressed = new JoinedSource([new MemorySource(GZIP_HEADER), data, new MemorySource(trailer)]);
   yield* gunzip(dressed, trailer.length > 0 ? context : { ...context, warn: () => undefined });
 }
@@ -58,7 +70,9 @@ async function* contentOf(source: ByteSource, record: ZipRecord, context: Gunzip
 async function readDirectory(source: ByteSource): Promise<ZipRecord[] | undefined> {
   const tail = viewOf(await readRange(source, Math.max(0, source.size - 0x10100), source.size));
   let end = tail.byteLength - 22;
-  const isEnd = () => tail.getUint32(end, true) === DIRECTORY_END && end + 22 + tail.getUint16(end + 20, true) === tail.byteLength;
+  const isEnd = () =>
+    tail.getUint32(end, true) === DIRECTORY_END &&
+    end + 22 + tail.getUint16(end + 20, true) === tail.byteLength;
   while (end >= 0 && !isEnd()) end--;
   if (end < 0) return undefined;
   let [length, offset] = [tail.getUint32(end + 12, true), tail.getUint32(end + 16, true)];
@@ -67,11 +81,14 @@ async function readDirectory(source: ByteSource): Promise<ZipRecord[] | undefine
     const wide = viewOf(await readRange(source, at, at + 56));
     [length, offset] = [longAt(wide, 40), longAt(wide, 48)];
   }
-  if (length > LONGEST_DIRECTORY) throw new NotADump('This zip archive lists too many files to search. Unpack the heap dump and open that.');
+  if (length > LONGEST_DIRECTORY)
+    throw new NotADump(
+      'This zip archive lists too many files to search. Unpack the heap dump and open that.',
+    );
   const bytes = await readRange(source, offset, offset + length);
   const view = viewOf(bytes);
   const records: ZipRecord[] = [];
-  for (let at = 0; at < length; ) {
+  for (let at = 0; at < length;) {
     if (view.getUint32(at, true) !== DIRECTORY_HEADER) return undefined;
     const { record, next } = parseHeader(bytes, at + 8, at + 46, view.getUint32(at + 42, true));
     records.push(record);
@@ -81,7 +98,7 @@ async function readDirectory(source: ByteSource): Promise<ZipRecord[] | undefine
 }
 
 async function* localRecords(source: ByteSource): AsyncGenerator<ZipRecord> {
-  for (let offset = 0, header; (header = await readLocalHeader(source, offset)); ) {
+  for (let offset = 0, header; (header = await readLocalHeader(source, offset));) {
     const { record, dataOffset } = header;
     const packedBytes = record.flags & SIZES_FOLLOW_DATA ? undefined : record.packedBytes;
     yield { ...record, packedBytes, headerOffset: offset };
@@ -107,7 +124,8 @@ function parseHeader(bytes: Uint8Array, flagsAt: number, nameAt: number, headerO
   while (wide + 4 <= next && view.getUint16(wide, true) !== 1) wide += 4 + view.getUint16(wide + 2, true);
   wide -= 4;
   // The zip64 field holds just the values that did not fit, in the order of the calls below.
-  const widened = (value: number) => (value === SEE_ZIP64 && wide + 16 <= next ? longAt(view, (wide += 8)) : value);
+  const widened = (value: number) =>
+    value === SEE_ZIP64 && wide + 16 <= next ? longAt(view, (wide += 8)) : value;
   const record: ZipRecord = {
     name: new TextDecoder().decode(bytes.subarray(nameAt, extraAt)),
     flags: view.getUint16(flagsAt, true),

@@ -1,5 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import type { CacheEntry } from '../dump-cache';
+import type { Contents } from '../parts';
 import type { RecentDump, RecentStore } from '../recent-dumps';
 
 export interface StoredEntry extends CacheEntry {
@@ -11,8 +12,7 @@ export interface StoredEntry extends CacheEntry {
 
 interface CacheSchema extends DBSchema {
   entries: { key: string; value: StoredEntry };
-  /** Each part's name and length, in the order in which their bytes lie in the chunks. */
-  manifests: { key: string; value: { manifest: unknown; parts: [name: string, bytes: number][] } };
+  manifests: { key: string; value: Contents };
   chunks: { key: [key: string, chunk: number]; value: Blob };
   recent: { key: string; value: RecentDump };
 }

@@ -1,20 +1,22 @@
 import { BlobSource } from '../../bytes/browser-source';
-import type { ByteSource } from '../../bytes/byte-source';
 import { CACHED_INDEX } from '../../bytes/dump-file';
 import { JoinedSource } from '../../bytes/joined-source';
-import { windowOn } from '../../bytes/ranges';
 import { cacheDatabase, chunksOf } from './database';
 import { removeEntry, reserve, touch } from './upkeep';
 import type { StoredIndex } from '../index-store';
+import { joinParts, splitParts } from '../parts';
 import { acquire, writeLock } from './locks';
 
 /** Smaller Blobs are slower to write, and larger ones fail just after the browser starts. */
 const CHUNK_BYTES = 16 << 20;
 
 /** Lays the parts end to end and cuts them into chunks, so that small columns cost no commit of their own. */
-export async function writeIndex(key: string, index: StoredIndex<unknown>, pace?: () => Promise<void>): Promise<void> {
-  const parts = Object.entries(index.parts);
-  const whole = new JoinedSource(parts.map(([, part]) => part));
+export async function writeIndex(
+  key: string,
+  index: StoredIndex<unknown>,
+  pace?: () => Promise<void>,
+): Promise<void> {
+  const { contents, whole } = joinParts(index);
   const release = await acquire(writeLock(key));
   try {
     const database = await cacheDatabase();
@@ -29,8 +31,10 @@ export async function writeIndex(key: string, index: StoredIndex<unknown>, pace?
     await pace?.();
     const transaction = database.transaction(['entries', 'manifests'], 'readwrite');
     await Promise.all([
-      transaction.objectStore('manifests').put({ manifest: index.manifest, parts: parts.map(([name, part]) => [name, part.size]) }, key),
-      transaction.objectStore('entries').put({ key, kind: 'index', bytes: whole.size, usedAt: Date.now(), complete: true }),
+      transaction.objectStore('manifests').put(contents, key),
+      transaction
+        .objectStore('entries')
+        .put({ key, kind: 'index', bytes: whole.size, usedAt: Date.now(), complete: true }),
       transaction.done,
     ]);
   } catch (error) {
@@ -50,13 +54,6 @@ export async function readIndex(key: string): Promise<StoredIndex<unknown> | und
   ]);
   if (!stored) return undefined;
   const whole = new JoinedSource(chunks.map((chunk) => new BlobSource(chunk, CACHED_INDEX)));
-  const parts: Record<string, ByteSource> = {};
-  let offset = 0;
-  for (const [name, bytes] of stored.parts) {
-    parts[name] = windowOn(whole, offset, bytes);
-    offset += bytes;
-  }
-  if (offset !== whole.size) return undefined;
   touch(key);
-  return { manifest: stored.manifest, parts };
+  return splitParts(stored, whole);
 }

@@ -3,7 +3,9 @@
 /** Resolves, once the lock is held, to the function that releases it. */
 export function acquire(name: string, mode: LockMode = 'exclusive'): Promise<() => void> {
   return new Promise((held, failed) => {
-    navigator.locks.request(name, { mode }, () => new Promise<void>((release) => held(release))).catch(failed);
+    navigator.locks
+      .request(name, { mode }, () => new Promise<void>((release) => held(release)))
+      .catch(failed);
   });
 }
 

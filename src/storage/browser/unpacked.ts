@@ -49,12 +49,15 @@ async function startWriting(key: string, release: () => void): Promise<UnpackedW
         reserved = bytes + chunk.length + Math.min(bytes, RESERVE_BYTES);
         await reserve(key, 'unpacked', reserved);
       }
-      if (access.write(chunk, { at: bytes }) !== chunk.length) throw new DOMException('The disk is full.', 'QuotaExceededError');
+      if (access.write(chunk, { at: bytes }) !== chunk.length)
+        throw new DOMException('The disk is full.', 'QuotaExceededError');
       bytes += chunk.length;
     },
     async finish(warnings) {
       access.close();
-      await (await cacheDatabase()).put('entries', { key, kind: 'unpacked', bytes, usedAt: Date.now(), complete: true, warnings });
+      await (
+        await cacheDatabase()
+      ).put('entries', { key, kind: 'unpacked', bytes, usedAt: Date.now(), complete: true, warnings });
       const copy = await readUnpacked(key);
       if (!copy) throw new Error('The unpacked copy was removed while it was written.');
       release();

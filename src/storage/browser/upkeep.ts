@@ -1,5 +1,5 @@
 import { cacheDatabase, chunksOf, type StoredEntry } from './database';
-import { fingerprintIn } from '../dump-cache';
+import { evict, fingerprintIn } from '../dump-cache';
 import { ifFree, useLock, writeLock } from './locks';
 
 /** A browser short of space evicts a whole origin, notes included, so the cache stays far from the quota. */
@@ -38,25 +38,26 @@ export function touch(key: string): void {
   update().catch(() => undefined);
 }
 
-/** Enters an incomplete entry, after evicting the least recently used ones to make room for it. */
+/** Enters an incomplete entry, and evicts the least recently used ones to make room for it. */
 export async function reserve(key: string, kind: StoredEntry['kind'], bytes: number): Promise<void> {
   const database = await cacheDatabase();
   const { quota = Infinity } = await navigator.storage.estimate();
-  if (bytes > quota * LARGEST_SHARE) throw new DOMException('The storage quota is too small.', 'QuotaExceededError');
-  const others = (await database.getAll('entries')).filter((entry) => entry.key !== key);
-  let total = others.reduce((sum, entry) => sum + entry.bytes, bytes);
-  for (const entry of others.sort((a, b) => a.usedAt - b.usedAt)) {
-    if (total <= quota * SHARE_OF_QUOTA) break;
-    if (await removeIfIdle(entry.key, () => true)) total -= entry.bytes;
-  }
+  if (bytes > quota * LARGEST_SHARE)
+    throw new DOMException('The storage quota is too small.', 'QuotaExceededError');
   await database.put('entries', { key, kind, bytes, usedAt: Date.now(), complete: false });
+  await evict(await database.getAll('entries'), key, quota * SHARE_OF_QUOTA, (other) =>
+    removeIfIdle(other, () => true),
+  );
 }
 
 export async function sweep(): Promise<void> {
   const entries = await (await cacheDatabase()).getAll('entries');
-  const indexed = new Set(entries.filter((e) => e.kind === 'index' && e.complete).map((e) => fingerprintIn(e.key)));
+  const indexed = new Set(
+    entries.filter((e) => e.kind === 'index' && e.complete).map((e) => fingerprintIn(e.key)),
+  );
   // A copy with no index is what a cancelled open leaves.
-  const isLeftover = (entry: StoredEntry) => !entry.complete || (entry.kind === 'unpacked' && !indexed.has(fingerprintIn(entry.key)));
+  const isLeftover = (entry: StoredEntry) =>
+    !entry.complete || (entry.kind === 'unpacked' && !indexed.has(fingerprintIn(entry.key)));
   for (const { key } of entries.filter(isLeftover)) await removeIfIdle(key, isLeftover);
 }
 

@@ -12,7 +12,10 @@ interface GuardedHandle extends FileSystemFileHandle {
 }
 
 function startWorker(): StartedWorker {
-  const worker = new Worker(new URL('../../workers/browser/dump.ts', import.meta.url), { type: 'module', name: 'dump' });
+  const worker = new Worker(new URL('../../workers/browser/dump.ts', import.meta.url), {
+    type: 'module',
+    name: 'dump',
+  });
   const ended = new Promise<string>((resolve) => {
     worker.addEventListener('error', (event) => resolve(event.message || 'its script did not load'));
     // No event tells of a worker's end, but the lock that it holds for life comes free.

@@ -21,7 +21,8 @@ export class DumpWorker {
     const listener = proxy((event: SessionEvent) => this.alive && this.onEvent?.(event));
     // Messages keep their order, so a call need only wait until this one is sent.
     this.#prepared = core.then(
-      (module) => void this.#session.prepare(module, listener).catch((error: Error) => this.#die(error.message)),
+      (module) =>
+        void this.#session.prepare(module, listener).catch((error: Error) => this.#die(error.message)),
       (error: Error) => this.#die(error.message),
     );
   }
@@ -34,7 +35,8 @@ export class DumpWorker {
     return new Promise((resolve, reject) => {
       if (this.#stopped) return reject(this.#stopped);
       this.#waiting.add(reject);
-      void this.#prepared.then(() => work(this.#session))
+      void this.#prepared
+        .then(() => work(this.#session))
         .then(resolve, reject)
         .finally(() => this.#waiting.delete(reject));
     });

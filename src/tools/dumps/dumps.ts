@@ -5,7 +5,14 @@ import type { DumpOptions, RecentDump } from '../../storage/recent-dumps';
 import { WarmWorkers } from './dump-worker';
 import { Library } from './library';
 import { type DumpOwner, OpenDump } from './open-dump';
-import { type DumpOrigin, groupFragments, identify, type IdentifiedFiles, type PickedFile, refName } from './picked-files';
+import {
+  type DumpOrigin,
+  groupFragments,
+  identify,
+  type IdentifiedFiles,
+  type PickedFile,
+  refName,
+} from './picked-files';
 import type { Platform } from './platform';
 
 /** The open dumps and the recent ones. The window and the tools both go through this. */
@@ -33,7 +40,15 @@ export class Dumps {
       findFiles: (origin, mayAsk) => library.findFiles(origin, mayAsk),
       isCached: (origin, options) => library.isCached(origin, options),
       remember: ({ origin, identity, options, summary }, picked) =>
-        library.remember({ ...origin, identity: identity.peek(), options: options.peek(), objects: summary.peek()?.objectCount ?? 0 }, picked),
+        library.remember(
+          {
+            ...origin,
+            identity: identity.peek(),
+            options: options.peek(),
+            objects: summary.peek()?.objectCount ?? 0,
+          },
+          picked,
+        ),
       settle: () => this.#settle(),
       remove: (dump) => (this.open.value = this.open.peek().filter((other) => other !== dump)),
     };
@@ -92,7 +107,10 @@ export class Dumps {
     if (!dump) {
       await this.library.refresh();
       const recent = onlyOne(name, this.findRecent(name), ({ identity }) => identity);
-      if (!recent) throw new Refusal(`No open or recent dump is called ${name}. Ask the person to drop the file on the window.`);
+      if (!recent)
+        throw new Refusal(
+          `No open or recent dump is called ${name}. Ask the person to drop the file on the window.`,
+        );
       dump = await this.openRecent(recent, { ...options, mapping: undefined }, false);
       await dump.readable();
     }
@@ -135,7 +153,8 @@ export class Dumps {
   }
 
   async #settle(): Promise<void> {
-    if (this.#keepsWarm && !this.open.peek().some((dump) => dump.state.peek() === 'indexing')) this.#workers.warm();
+    if (this.#keepsWarm && !this.open.peek().some((dump) => dump.state.peek() === 'indexing'))
+      this.#workers.warm();
     // What cannot be swept now is swept the next time.
     await this.platform.cache.sweep().catch(() => undefined);
     await this.library.refresh();
@@ -143,16 +162,26 @@ export class Dumps {
 }
 
 function nameAmong(fileName: string, identity: string, all: readonly { fileName: string }[]): string {
-  return all.filter((dump) => dump.fileName === fileName).length > 1 ? `${fileName}~${shortIdentity(identity)}` : fileName;
+  return all.filter((dump) => dump.fileName === fileName).length > 1
+    ? `${fileName}~${shortIdentity(identity)}`
+    : fileName;
 }
 
 function fits(name: string, fileName: string, identities: string[]): boolean {
   if (name === fileName) return true;
   const prefix = name.slice(fileName.length + 1);
-  return name.startsWith(`${fileName}~`) && prefix !== '' && identities.some((identity) => identity.startsWith(prefix));
+  return (
+    name.startsWith(`${fileName}~`) &&
+    prefix !== '' &&
+    identities.some((identity) => identity.startsWith(prefix))
+  );
 }
 
-function onlyOne<Dump extends { fileName: string }>(name: string, found: Dump[], identityOf: (dump: Dump) => string): Dump | undefined {
+function onlyOne<Dump extends { fileName: string }>(
+  name: string,
+  found: Dump[],
+  identityOf: (dump: Dump) => string,
+): Dump | undefined {
   if (found.length <= 1) return found[0];
   const names = found.map((dump) => nameAmong(dump.fileName, identityOf(dump), found));
   throw new Refusal(`${found.length} dumps are called ${name}. Name one of them: ${names.join(', ')}.`);

@@ -16,7 +16,10 @@ export class Library {
 
   /** Also finds what other tabs did. Where storage is blocked the lists stay empty, and dumps still open. */
   async refresh(): Promise<void> {
-    const [recent, cached] = await Promise.all([this.platform.recent.list(), this.platform.cache.list()]).catch(() => [[], []]);
+    const [recent, cached] = await Promise.all([
+      this.platform.recent.list(),
+      this.platform.cache.list(),
+    ]).catch(() => [[], []]);
     batch(() => {
       this.recent.value = recent.sort((a, b) => b.openedAt - a.openedAt);
       this.cached.value = cached;
@@ -33,21 +36,30 @@ export class Library {
 
   /** Whether it opens without its file. */
   isCached(origin: DumpOrigin, options: DumpOptions): boolean {
-    return this.cachedOf(origin.fingerprint).some(({ key, kind }) => kind === 'unpacked' || key === indexKey(origin, options));
+    return this.cachedOf(origin.fingerprint).some(
+      ({ key, kind }) => kind === 'unpacked' || key === indexKey(origin, options),
+    );
   }
 
   async findFiles({ fingerprint }: DumpOrigin, mayAsk: boolean): Promise<PickedFile[] | undefined> {
     const handles = this.entryOf(fingerprint)?.handles ?? [];
-    return handles.length > 0 ? findFiles(this.platform, handles, mayAsk) : this.#pickedByFingerprint.get(fingerprint);
+    return handles.length > 0
+      ? findFiles(this.platform, handles, mayAsk)
+      : this.#pickedByFingerprint.get(fingerprint);
   }
 
-  async remember(dump: Omit<RecentDump, 'identities' | 'handles' | 'openedAt'>, picked: PickedFile[] | undefined): Promise<void> {
+  async remember(
+    dump: Omit<RecentDump, 'identities' | 'handles' | 'openedAt'>,
+    picked: PickedFile[] | undefined,
+  ): Promise<void> {
     if (picked) this.#pickedByFingerprint.set(dump.fingerprint, picked);
     const earlier = this.entryOf(dump.fingerprint);
     const handles = picked ? await handlesOf(picked) : (earlier?.handles ?? []);
     const identities = [...new Set([...(earlier?.identities ?? []), dump.identity])];
     // A full disk is reported when the index is saved.
-    await this.platform.recent.put({ ...dump, identities, handles, openedAt: Date.now() }).catch(() => undefined);
+    await this.platform.recent
+      .put({ ...dump, identities, handles, openedAt: Date.now() })
+      .catch(() => undefined);
     await this.refresh();
   }
 

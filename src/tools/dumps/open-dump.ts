@@ -76,13 +76,17 @@ export class OpenDump {
 
   /** Resolves once questions can be asked, or refuses with the cause. Follows the dump through a reopening. */
   async readable(): Promise<void> {
-    for (let awaited; awaited !== this.#opening; ) await (awaited = this.#opening);
+    for (let awaited; awaited !== this.#opening;) await (awaited = this.#opening);
     if (this.#closed) throw new Refusal(`${this.fileName} was closed.`);
     if (this.problem.peek() !== undefined) throw new Refusal(this.problem.peek());
   }
 
   /** Waits until the dump is readable. */
-  async ask<Name extends QuestionName>(question: Name, args: ArgsOf<Name>, options: AskOptions = {}): Promise<AnswerOf<Name>> {
+  async ask<Name extends QuestionName>(
+    question: Name,
+    args: ArgsOf<Name>,
+    options: AskOptions = {},
+  ): Promise<AnswerOf<Name>> {
     const { signal, onProgress, visibility = 'masked' } = options;
     await untilAborted(this.readable(), signal);
     const worker = this.#worker as DumpWorker;
@@ -111,13 +115,17 @@ export class OpenDump {
     if (asked && snapshots && asked > snapshots) {
       throw new Refusal(`There is no snapshot ${asked}: ${this.fileName} holds ${snapshots}.`);
     }
-    const [snapshot, before] = [asked, current.snapshot].map((number) => (number === snapshots ? undefined : number));
+    const [snapshot, before] = [asked, current.snapshot].map((number) =>
+      number === snapshots ? undefined : number,
+    );
     const options = { ...current, accounting, snapshot };
     const failed = this.state.peek() === 'failed';
     if (failed || accounting !== current.accounting || snapshot !== before) {
       if (!failed && !this.#picked && !this.owner.isCached(this.origin, options)) {
         this.fileAccess.value = 'wanted';
-        throw new Refusal(`${this.fileName} must be indexed again for that, which needs its file. Allow access to it, then try again.`);
+        throw new Refusal(
+          `${this.fileName} must be indexed again for that, which needs its file. Allow access to it, then try again.`,
+        );
       }
       this.start(options);
     }
@@ -151,7 +159,9 @@ export class OpenDump {
   async attach(picked: PickedFile[]): Promise<void> {
     const files = await this.owner.identify(picked);
     if (files.origin.fingerprint !== this.origin.fingerprint) {
-      throw new Refusal(`${files.origin.fileName} is not the dump that was indexed: it has changed, or is another file. Open it as a new dump, or pick the original.`);
+      throw new Refusal(
+        `${files.origin.fileName} is not the dump that was indexed: it has changed, or is another file. Open it as a new dump, or pick the original.`,
+      );
     }
     this.adopt(files);
     await this.readable();
@@ -164,11 +174,14 @@ export class OpenDump {
     this.#picked = picked;
     if (edited || this.state.peek() === 'failed') return this.start(this.options.peek());
     const worker = this.#worker as DumpWorker;
-    this.#follow(worker, this.#opening.then(async () => {
-      if (this.state.peek() === 'failed') return;
-      this.#show(await worker.call((session) => session.attach(picked.map(({ file }) => file))));
-      void this.owner.remember(this, picked);
-    }));
+    this.#follow(
+      worker,
+      this.#opening.then(async () => {
+        if (this.state.peek() === 'failed') return;
+        this.#show(await worker.call((session) => session.attach(picked.map(({ file }) => file))));
+        void this.owner.remember(this, picked);
+      }),
+    );
   }
 
   /** Opens it anew in a fresh worker. `readable` tells how that went. */
@@ -182,7 +195,11 @@ export class OpenDump {
     batch(() => {
       this.options.value = options;
       this.state.value = 'indexing';
-      this.problem.value = this.cacheProblem.value = this.progress.value = this.earlyHistogram.value = undefined;
+      this.problem.value =
+        this.cacheProblem.value =
+        this.progress.value =
+        this.earlyHistogram.value =
+          undefined;
     });
   }
 
@@ -210,16 +227,24 @@ export class OpenDump {
   #follow(worker: DumpWorker, opening: Promise<void>): void {
     this.#opening = opening.catch((error: Error) => {
       if (!worker.alive) return;
-      if (!isFileNeeded(error)) return this.fail(error.message);
+      const { message } = error;
+      if (!isFileNeeded(error)) return this.fail(message);
       this.fileAccess.value = 'wanted';
-      this.fail(`${this.fileName} is no longer cached, so its file is needed. Allow access to it, or drop it on the window.`);
+      this.fail(
+        `${this.fileName} is no longer cached, so its file is needed. Allow access to it, or drop it on the window.`,
+      );
     });
   }
 
   async #open(worker: DumpWorker, options: DumpOptions): Promise<void> {
     const files = this.#picked?.map(({ file }) => file);
-    const { summary, fromCache, ...status } = await worker.call((session) => session.open(this.origin, files, options));
-    const identity = await identityOf(this.origin.fingerprint, summary.snapshot < summary.snapshots ? summary.snapshot : undefined);
+    const { summary, fromCache, ...status } = await worker.call((session) =>
+      session.open(this.origin, files, options),
+    );
+    const identity = await identityOf(
+      this.origin.fingerprint,
+      summary.snapshot < summary.snapshots ? summary.snapshot : undefined,
+    );
     if (!worker.alive) return;
     batch(() => {
       this.identity.value = identity;

@@ -28,7 +28,9 @@ const FRAGMENT = /^(.*)\.p(\d+)$/;
 export function groupFragments(picked: PickedFile[]): PickedFile[][] {
   const groups = new Map(picked.map((one) => [one, [one]]));
   const fragmentNumber = (one: PickedFile) => Number(FRAGMENT.exec(refName(one))?.[2]);
-  for (const fragment of picked.filter((one) => FRAGMENT.test(refName(one))).sort((a, b) => fragmentNumber(a) - fragmentNumber(b))) {
+  for (const fragment of picked
+    .filter((one) => FRAGMENT.test(refName(one)))
+    .sort((a, b) => fragmentNumber(a) - fragmentNumber(b))) {
     const main = picked.find((one) => refName(one) === FRAGMENT.exec(refName(fragment))?.[1]);
     if (main && groups.get(main)?.push(fragment)) groups.delete(fragment);
   }
@@ -51,12 +53,18 @@ export async function identify(platform: Platform, picked: PickedFile[]): Promis
 
 /** All of them, or none. */
 export async function handlesOf(picked: PickedFile[]): Promise<FileHandle[]> {
-  const handles = await Promise.all(picked.map(({ handle }) => Promise.resolve(handle).catch(() => undefined)));
+  const handles = await Promise.all(
+    picked.map(({ handle }) => Promise.resolve(handle).catch(() => undefined)),
+  );
   return handles.every(Boolean) ? (handles as FileHandle[]) : [];
 }
 
 /** The files behind these handles as they are now, or undefined without permission. */
-export async function findFiles(platform: Platform, handles: FileHandle[], mayAsk: boolean): Promise<PickedFile[] | undefined> {
+export async function findFiles(
+  platform: Platform,
+  handles: FileHandle[],
+  mayAsk: boolean,
+): Promise<PickedFile[] | undefined> {
   const picked: PickedFile[] = [];
   for (const handle of handles) {
     const file = await platform.findFile(handle, mayAsk);

@@ -27,7 +27,8 @@ export const browserPlatform: WorkerPlatform = {
     return forEachCore(MOST_LANES, start).map((worker) => wrap<Lane>(worker));
   },
   startInflaters() {
-    const start = () => new Worker(new URL('./inflater.ts', import.meta.url), { type: 'module', name: 'inflater' });
+    const start = () =>
+      new Worker(new URL('./inflater.ts', import.meta.url), { type: 'module', name: 'inflater' });
     const workers = forEachCore(MOST_INFLATERS, start);
     return {
       inflaters: workers.map((worker) => wrap<Inflating>(worker)),

@@ -1,0 +1,43 @@
+// The real `Dumps` and `DumpSession` over Comlink, with each "worker" on this thread and a folder for a cache.
+import { expose } from 'comlink';
+import { onTestFinished } from 'vitest';
+import { Inflater } from '../../src/bytes/archives/inflater';
+import { openNodeFile } from '../../src/bytes/node-source';
+import { DumpSession } from '../../src/session/dump-session';
+import { FolderCache } from '../../src/storage/node/folder-cache';
+import { Dumps } from '../../src/tools/dumps/dumps';
+import { temporaryFolder } from './files';
+import { coreModule } from './open-dump';
+
+/** What outlives a visit. Give it to a second `inProcessDumps` to come back later. */
+export function newProfile() {
+  const recent = new Map();
+  return {
+    cache: new FolderCache(temporaryFolder(), 1 << 30),
+    recent: {
+      list: async () => [...recent.values()],
+      put: async (dump) => void recent.set(dump.fingerprint, dump),
+      remove: async (fingerprint) => void recent.delete(fingerprint),
+    },
+  };
+}
+
+/** Call inside a test. Open a path with `dumps.openFiles([{ file: path }])`; add `handle: path` to have it found later. */
+export function inProcessDumps({ cache, recent } = newProfile(), { permitted = true } = {}) {
+  const dumps = new Dumps({
+    cache,
+    recent,
+    openFile: openNodeFile,
+    findFile: async (path, mayAsk) => (permitted || mayAsk ? path : undefined),
+    compileCore: async () => coreModule(),
+    startWorker() {
+      const { port1, port2 } = new MessageChannel();
+      const startInflaters = () => ({ inflaters: [new Inflater(), new Inflater()], stop() {} });
+      expose(new DumpSession({ cache, openFile: openNodeFile, startLanes: () => [], startInflaters }), port2);
+      const ended = new Promise((resolve) => port1.addEventListener('close', () => resolve('')));
+      return { endpoint: port1, ended, terminate: () => port1.close() };
+    },
+  });
+  onTestFinished(() => dumps.stop());
+  return dumps;
+}
