@@ -29,7 +29,7 @@ export function inProcessDumps({ cache, recent } = newProfile(), { permitted = t
     recent,
     openFile: openNodeFile,
     findFile: async (path, mayAsk) => (permitted || mayAsk ? path : undefined),
-    compileCore: async () => coreModule(),
+    compileCore: async () => coreModule,
     startWorker() {
       const { port1, port2 } = new MessageChannel();
       const startInflaters = () => ({ inflaters: [new Inflater(), new Inflater()], stop() {} });
