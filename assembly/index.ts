@@ -21,7 +21,7 @@ export {
   bytesByShape,
 } from './columns';
 export * from './column-operations';
-export { reportShapes } from './parse/shape-table';
+export { useShapeTable } from './parse/shape-table';
 export * from './parse/objects';
 export {
   addressWords,
@@ -37,6 +37,7 @@ export {
 } from './link/address-map';
 export { countBits } from './link/rank-bitmap';
 export * from './link/place';
+export * from './link/gaps';
 export * from './graph/strengths';
 export * from './graph/referrers';
 export * from './graph/chains';

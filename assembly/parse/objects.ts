@@ -16,17 +16,7 @@ import {
   PART,
   SHAPE_SHIFT,
 } from './batch';
-import {
-  fillRow,
-  formOf,
-  GAP_AT,
-  isEmpty,
-  LAYOUT_AT,
-  moveRows,
-  OBJECTS_AT,
-  rowOf,
-  SHAPE_AT,
-} from './shape-table';
+import { fillRow, formOf, isEmpty, LAYOUT_AT, rowOf, SHAPE_AT } from './shape-table';
 
 const INSTANCE_TAG: u32 = 0x21;
 const OBJECT_ARRAY_TAG: u32 = 0x22;
@@ -47,9 +37,9 @@ export let layouts: usize = 0;
 export let stackChunkClass: u64 = 0;
 export let stackChunkSizeAt: u32 = 0;
 
+export let stagedEntries: f64 = 0;
 export let stagedEdges: f64 = 0;
-export let highestAddress: u64 = 0;
-/** Every address, ORed: its trailing zeros are the alignment. */
+/** Every address, ORed: its trailing zeros are the alignment, and no address is above it. */
 export let addressBits: u64 = 0;
 /** An object array started where the previous one would lie if references took eight bytes. */
 export let arraysOverlap: bool = false;
@@ -64,9 +54,6 @@ let edgeCursor: usize = 0;
 let base: u64 = 0;
 let distanceShift: u64 = 0;
 
-let lastAddress: u64 = 0;
-/** Starts in the unused memory below the constants. */
-let lastRow: usize = 64;
 let lastArrayStart: u64 = 0;
 let lastArrayEnd: u64 = 0;
 
@@ -131,17 +118,6 @@ export function batchHasRoom(edgeCount: u32): bool {
   store<u16>(at, edgeCount, 16);
 }
 
-/** Gathers the evidence from which sizes are inferred. */
-@inline function observe(address: u64, row: usize): void {
-  const gap = min(address - lastAddress, <u64>load<u32>(lastRow, GAP_AT));
-  store<u32>(lastRow, <u32>gap, GAP_AT);
-  store<u32>(row, load<u32>(row, OBJECTS_AT) + 1, OBJECTS_AT);
-  lastAddress = address;
-  lastRow = row;
-  addressBits |= address;
-  highestAddress = max(highestAddress, address);
-}
-
 
 @inline function observeObjectArray(address: u64, length: u32): void {
   if (address > lastArrayStart && address < lastArrayEnd) arraysOverlap = true;
@@ -158,7 +134,8 @@ export function stageObjects(p: usize, end: usize, offsetOfP: f64): usize {
     shift = distanceShift;
   let entry = entryCursor,
     edge = edgeCursor,
-    edgesSoFar: u32 = 0;
+    edgesSoFar: u32 = 0,
+    allBits = addressBits;
 
   while (end - p >= id + 10) {
     const tag = <u32>load<u8>(p);
@@ -214,7 +191,7 @@ export function stageObjects(p: usize, end: usize, offsetOfP: f64): usize {
     }
 
     writeEntry(entry, address, <u64>p + toOffset, load<u32>(row, SHAPE_AT), edgeCount);
-    observe(address, row);
+    allBits |= address;
     entry += ENTRY_BYTES;
     edgesSoFar += edgeCount;
     p = next;
@@ -222,12 +199,11 @@ export function stageObjects(p: usize, end: usize, offsetOfP: f64): usize {
 
   stagedEntries += <f64>((entry - entryCursor) / ENTRY_BYTES);
   stagedEdges += <f64>edgesSoFar;
+  addressBits = allBits;
   entryCursor = entry;
   edgeCursor = edge;
   return p;
 }
-
-export let stagedEntries: f64 = 0;
 
 /** Stages some of a long array's elements, after `earlierEdges` of them, and returns how many were not null. */
 export function stageElements(address: u64, p: usize, count: u32, earlierEdges: u32): u32 {
@@ -256,7 +232,7 @@ export function stageObject(address: u64, offset: f64, kind: u32, classId: u64, 
   writeEntry(entryCursor, address, <u64>offset, load<u32>(row, SHAPE_AT), 0);
   entryCursor += ENTRY_BYTES;
   stagedEntries++;
-  observe(address, row);
+  addressBits |= address;
   if (kind == OBJECT_ARRAY) observeObjectArray(address, length);
 }
 
@@ -267,9 +243,4 @@ export function hasShape(kind: u32, classId: u64, length: u32): bool {
 export function addShape(kind: u32, classId: u64, length: u32, shape: u32, layout: u32): void {
   const form = formOf(kind, androidHeap, length);
   fillRow(rowOf(classId, form), classId, form, shape, layout);
-}
-
-export function useShapeTable(table: usize, bits: u32): void {
-  moveRows(table, bits);
-  lastRow = 64;
 }

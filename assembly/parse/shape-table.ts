@@ -1,5 +1,4 @@
 // Finds an object's shape from its class, length, kind and Android heap, with one probe of one cache line.
-import { NONE, set } from '../memory';
 
 const ROW_BYTES: u32 = 32;
 const CLASS_AT: usize = 0;
@@ -7,9 +6,6 @@ const CLASS_AT: usize = 0;
 const FORM_AT: usize = 8;
 export const SHAPE_AT: usize = 16;
 export const LAYOUT_AT: usize = 20;
-export const OBJECTS_AT: usize = 24;
-/** The least distance from an object of this shape to the next in the file: an upper bound on its size. */
-export const GAP_AT: usize = 28;
 
 let table: usize = 0;
 let tableShift: u64 = 0;
@@ -42,11 +38,10 @@ export function fillRow(row: usize, classId: u64, form: u64, shape: u32, layout:
   store<u64>(row, form, FORM_AT);
   store<u32>(row, shape, SHAPE_AT);
   store<u32>(row, layout, LAYOUT_AT);
-  store<u32>(row, NONE, GAP_AT);
 }
 
 /** Moves the rows to a zeroed table of `2 ** bits` rows. */
-export function moveRows(to: usize, bits: u32): void {
+export function useShapeTable(to: usize, bits: u32): void {
   const from = table;
   const end = from ? from + tableMask + 1 : 0;
   table = to;
@@ -54,13 +49,5 @@ export function moveRows(to: usize, bits: u32): void {
   tableMask = (ROW_BYTES << bits) - 1;
   for (let row = from; row < end; row += ROW_BYTES) {
     if (!isEmpty(row)) memory.copy(rowOf(load<u64>(row, CLASS_AT), load<u64>(row, FORM_AT)), row, ROW_BYTES);
-  }
-}
-
-export function reportShapes(objectsByShape: usize, gapByShape: usize): void {
-  for (let row = table; row <= table + tableMask; row += ROW_BYTES) {
-    if (isEmpty(row)) continue;
-    set(objectsByShape, load<u32>(row, SHAPE_AT), load<u32>(row, OBJECTS_AT));
-    set(gapByShape, load<u32>(row, SHAPE_AT), load<u32>(row, GAP_AT));
   }
 }

@@ -1,23 +1,19 @@
 import type { DumpStream } from '../bytes/byte-source';
-import { analyseGraph, type Stage } from './graph/analyse-graph';
+import { analyseGraph } from './graph/analyse-graph';
 import { HeapIndex } from './heap-index';
 import { tooLarge } from './limits';
 import { buildAddressMap } from './link/address-map';
-import { nameClasses, type NamedClasses } from './link/classes';
-import { link } from './link/link';
+import { nameClasses } from './link/classes';
+import { placeEdges, resolveRecords } from './link/place-edges';
+import { placeObjects } from './link/place-objects';
 import { OutOfMemory } from './machine/column-memory';
 import type { Machine } from './machine/machine';
-import {
-  STRENGTHS,
-  type Accounting,
-  type EarlyHistogramRow,
-  type IndexProgress,
-  type IndexSummary,
-} from './model';
+import type { Accounting, EarlyHistogramRow, IndexProgress, IndexSummary } from './model';
+import { Phases } from './phases';
 import { readDump, type ParsedDump } from './read/read-dump';
+import { measureShapes } from './sizes/measure-shapes';
 import { shallowSizes } from './sizes/shallow-sizes';
-
-const EARLY_HISTOGRAM_ROWS = 100;
+import { earlyHistogram, tallyStrengths } from './tallies';
 
 export interface IndexOptions {
   accounting: Accounting;
@@ -25,7 +21,7 @@ export interface IndexOptions {
   snapshot?: number;
   signal?: AbortSignal;
   onProgress?: (progress: IndexProgress) => void;
-  /** The classes with the most bytes, largest first, as soon as the file has been read. */
+  /** The classes with the most bytes, largest first, as soon as the objects' sizes are known. */
   onHistogram?: (rows: EarlyHistogramRow[]) => void;
 }
 
@@ -35,17 +31,10 @@ export async function buildIndex(
   machine: Machine,
   options: IndexOptions,
 ): Promise<HeapIndex> {
-  const { signal, onProgress } = options;
-  const stage: Stage = (phase, from, to) => {
-    onProgress?.({ phase, fraction: from });
-    let highest = 0;
-    const report = (part: number) =>
-      onProgress?.({ phase, fraction: from + (to - from) * (highest = Math.max(highest, part)) });
-    return { signal, onProgress: report };
-  };
-  const dump = await readDump(stream, machine, options.snapshot, stage('reading', 0, 1));
+  const phases = new Phases(options.signal, options.onProgress);
+  const dump = await readDump(stream, machine, options.snapshot, phases.enter('reading', 0, 1));
   try {
-    return await indexParsed(dump, [...stream.warnings, ...dump.damage.warnings], machine, options, stage);
+    return await indexParsed(dump, machine, phases, options);
   } catch (error) {
     if (!(error instanceof OutOfMemory)) throw error;
     const { stagedEntries, stagedEdges } = dump.heap.staging.core;
@@ -55,135 +44,109 @@ export async function buildIndex(
 
 async function indexParsed(
   dump: ParsedDump,
-  warnings: string[],
   machine: Machine,
-  { accounting, signal, onHistogram }: IndexOptions,
-  stage: Stage,
+  phases: Phases,
+  options: IndexOptions,
 ): Promise<HeapIndex> {
-  const { staging } = dump.heap;
+  const { accounting } = options;
   const named = nameClasses(dump, accounting);
-  const { objectsByShape, gapByShape } = staging.close();
-  const lowBits = Number(staging.core.addressBits.value & 0xffn) | 0x100;
-  const alignmentBits = 31 - Math.clz32(lowBits & -lowBits);
-  const android = dump.header.format.endsWith('3') || named.classes.some(isAndroidObject);
+  dump.heap.staging.close();
+  const addresses = await buildAddressMap(machine, dump.heap.staging, phases.enter('linking', 0, 0.2));
+  const [placed, records] = await Promise.all([
+    placeObjects(machine, dump, addresses, phases.enter('linking', 0.2, 0.5)),
+    resolveRecords(machine, dump, named, addresses, accounting),
+  ]);
+  const { shapeByObject } = placed;
 
-  const entries = staging.core.stagedEntries.value;
-  const inferSizes = async () => {
-    const evidence = {
-      idSize: dump.header.idSize,
-      android,
-      alignmentBits,
-      objectsByShape,
-      gapByShape,
-      arraysOverlap: staging.core.arraysOverlap.value,
-    };
-    const sizes = shallowSizes(named, evidence, accounting);
-    onHistogram?.(earlyHistogram(named, objectsByShape, sizes.bytesByShape));
+  const findSizes = async () => {
+    const measures = await measureShapes(
+      machine,
+      addresses,
+      shapeByObject,
+      named.shapes.kind.length,
+      phases.aside,
+    );
+    const sizes = shallowSizes(dump, named, measures, addresses.scale, accounting);
+    options.onHistogram?.(earlyHistogram(named, sizes));
     return sizes;
   };
-  const { layout, bytesByShape } = await inferSizes();
-  const addresses = await buildAddressMap(
-    machine,
-    staging.segments,
-    { entries, alignmentBits },
-    stage('linking', 0, 0.3),
+  const [sizes, { firstEdgeByObject, edges, slotByEdge }] = await Promise.all([
+    findSizes(),
+    placeEdges(machine, dump, addresses, placed.firstEdgeByObject, records, phases.enter('linking', 0.5, 1)),
+  ]);
+
+  const classObjectByShape = await machine.copyIn(
+    Uint32Array,
+    named.shapes.classId.map((id) => named.classes[id].object),
   );
-  const linked = await link(
+  const graph = { shapeByObject, firstEdgeByObject, edges, classObjectByShape };
+  const weakEdges = sizes.objectsByShape.reduce(
+    (sum, objects, shape) => sum + objects * records.fieldMarks.weakFieldsByShape[shape],
+    0,
+  );
+  const assumeRoots = dump.damage.lostSomething || dump.heap.roots.length === 0;
+  const analysed = await analyseGraph(
     machine,
-    dump,
-    named,
-    addresses,
-    objectsByShape,
-    accounting,
-    stage('linking', 0.3, 1),
+    graph,
+    { roots: records.roots, assumeRoots, weakEdges, named, sizes, accounting },
+    phases,
   );
 
-  const assumeRoots = dump.damage.lostSomething || dump.heap.roots.length === 0;
-  const input = { linked, named, objectsByShape, bytesByShape, accounting, assumeRoots };
-  const analysed = await analyseGraph(machine, input, stage, { signal });
+  const { byStrength, reachableByShape } = tallyStrengths(
+    analysed.countsByShapeAndStrength,
+    sizes.bytesByShape,
+  );
+  const summary: IndexSummary = {
+    ...dump.header,
+    android: named.android,
+    accounting,
+    snapshot: dump.snapshot,
+    snapshots: dump.snapshots,
+    layout: sizes.layout,
+    objectCount: addresses.objectCount,
+    edgeCount: edges.length,
+    rootCount: analysed.rootCount,
+    byStrength,
+    warnings: warningsFor(dump, assumeRoots, addresses.repeatedObjects),
+  };
+  const columns = {
+    ...placed,
+    ...graph,
+    ...analysed.columns,
+    slotByEdge,
+    addressPages: addresses.addressPages,
+    addressWords: addresses.globals.addressWords,
+    bytesByShape: await machine.copyIn(Float64Array, sizes.bytesByShape),
+  };
+  return new HeapIndex(machine, columns, {
+    summary,
+    classes: named.classes,
+    shapes: {
+      ...named.shapes,
+      objects: sizes.objectsByShape,
+      reachableObjects: reachableByShape,
+      shallowBytes: sizes.bytesByShape,
+    },
+    threads: records.threads,
+    retainedBytesByClass: analysed.retainedBytesByClass,
+    addressScale: addresses.scale,
+    weakEdges,
+    remembered: new Map(),
+  });
+}
+
+function warningsFor(dump: ParsedDump, assumeRoots: boolean, repeatedObjects: number): string[] {
+  const warnings = [...dump.packagingWarnings, ...dump.damage.warnings];
   if (assumeRoots) {
     warnings.push(
       'GC roots or references are missing, so classes and objects that nothing refers to are assumed to be roots. ' +
         'Retained sizes and chains may differ from those in the whole heap.',
     );
   }
-  if (linked.repeatedObjects > 0) {
+  if (repeatedObjects > 0) {
     warnings.push(
-      `${linked.repeatedObjects} objects have a null address or one that an earlier object has, and were left out.`,
+      `${repeatedObjects} objects have a null address, or one that an earlier object has, and were left out.`,
     );
   }
-
-  const { byStrength, ...counts } = tally(analysed.countsByShapeAndStrength, bytesByShape);
-  const { snapshot, snapshots } = dump;
-  const summary: IndexSummary = {
-    ...dump.header,
-    android,
-    accounting,
-    snapshot,
-    snapshots,
-    layout,
-    objectCount: addresses.objectCount,
-    edgeCount: linked.graph.edges.length,
-    rootCount: analysed.rootCount,
-    byStrength,
-    warnings,
-  };
-  const columns = {
-    ...linked.graph,
-    ...linked.others,
-    ...analysed.columns,
-    bytesByShape: await machine.copyIn(Float64Array, bytesByShape),
-  };
-  return new HeapIndex(machine, columns, {
-    summary,
-    classes: named.classes,
-    shapes: { ...named.shapes, ...counts, shallowBytes: bytesByShape },
-    threads: linked.threads,
-    retainedBytesByClass: analysed.retainedBytesByClass,
-    addressScale: linked.addressScale,
-    weakEdges: linked.weakEdges,
-    remembered: new Map(),
-  });
-}
-
-/** `hprof-conv` relabels a dump, but its classes still give it away. */
-function isAndroidObject({ name }: { name: string }): boolean {
-  return name === 'dalvik.system.VMRuntime';
-}
-
-function earlyHistogram(
-  { classes, shapes }: NamedClasses,
-  objectsByShape: Uint32Array,
-  bytesByShape: Float64Array,
-) {
-  const rows = classes.map(({ name }): EarlyHistogramRow => ({
-    className: name,
-    objects: 0,
-    shallowBytes: 0,
-  }));
-  shapes.classId.forEach((classId, shape) => {
-    rows[classId].objects += objectsByShape[shape];
-    rows[classId].shallowBytes += objectsByShape[shape] * bytesByShape[shape];
-  });
-  return rows
-    .filter((row) => row.objects > 0)
-    .sort((a, b) => b.shallowBytes - a.shallowBytes)
-    .slice(0, EARLY_HISTOGRAM_ROWS);
-}
-
-function tally(countsByShapeAndStrength: Uint32Array, bytesByShape: Float64Array) {
-  const objects = new Uint32Array(bytesByShape.length);
-  const reachableObjects = new Uint32Array(bytesByShape.length);
-  const tallies = STRENGTHS.map((strength, code) => {
-    const total = { objects: 0, bytes: 0 };
-    for (let shape = 0; shape < objects.length; shape++) {
-      const count = countsByShapeAndStrength[8 * shape + code];
-      total.objects += count;
-      total.bytes += count * bytesByShape[shape];
-      objects[shape] += count;
-      if (strength !== 'unreachable') reachableObjects[shape] += count;
-    }
-    return [strength, total];
-  });
-  return { objects, reachableObjects, byStrength: Object.fromEntries(tallies) as IndexSummary['byStrength'] };
+  return warnings;
 }

@@ -1,11 +1,12 @@
 import { OBJECT_MASK, ROOT_FLAG, STRENGTH_MASK, STRENGTH_SHIFT, type Columns } from '../columns';
 import type { NamedClasses } from '../link/classes';
-import type { LinkedGraph } from '../link/link';
 import { packRoot, rootEdges, sortRoots } from '../link/roots';
 import type { Column } from '../machine/column';
 import type { Machine } from '../machine/machine';
-import type { Accounting, IndexProgress } from '../model';
+import type { Accounting } from '../model';
+import type { Phases } from '../phases';
 import { retainedBytesByGroup } from '../retained-by-group';
+import type { ShallowSizes } from '../sizes/shallow-sizes';
 import type { Task } from '../task';
 import { searchChains, Tier } from './chains';
 import { buildDominatorTree, rankObjects } from './dominator-tree';
@@ -15,17 +16,15 @@ import { buildReferrers, findSharedObjects, listUnreferenced, scanTargets } from
 import { markStrengths } from './strengths';
 
 export interface GraphInput {
-  linked: LinkedGraph;
-  named: NamedClasses;
-  objectsByShape: Uint32Array;
-  bytesByShape: Float64Array;
-  accounting: Accounting;
+  /** Packed, in no order. */
+  roots: number[];
   /** Whether classes and unreferenced objects must stand in for lost roots. */
   assumeRoots: boolean;
+  weakEdges: number;
+  named: NamedClasses;
+  sizes: ShallowSizes;
+  accounting: Accounting;
 }
-
-/** The task for the part of a phase that lies between two fractions of it. */
-export type Stage = (phase: IndexProgress['phase'], from: number, to: number) => Task;
 
 export function classEdgeTier(accounting: Accounting): number {
   return accounting === 'jvm' ? Tier.lastResort : Tier.plain;
@@ -35,14 +34,20 @@ export function classEdgeTier(accounting: Accounting): number {
  * Everything that follows from the edges. The dominators are one long serial job, so the referrers and the
  * chains are found beside them, on another core if there is one.
  */
-export async function analyseGraph(machine: Machine, input: GraphInput, stage: Stage, aside: Task) {
-  const { linked, named, objectsByShape, bytesByShape, accounting } = input;
-  const columns = linked.graph;
+export async function analyseGraph(
+  machine: Machine,
+  columns: Graph['columns'],
+  input: GraphInput,
+  phases: Phases,
+) {
+  const { named, accounting } = input;
+  const { objectsByShape, bytesByShape } = input.sizes;
+  const { aside } = phases;
   const objectCount = columns.shapeByObject.length;
   const classObjects = named.classes.map(({ object }) => object);
 
   const scanned = scanTargets({ machine, columns }, aside);
-  let packedRoots = Uint32Array.from(linked.roots);
+  let packedRoots = Uint32Array.from(input.roots);
   if (input.assumeRoots) {
     const assumed = [
       ...classObjects,
@@ -50,7 +55,7 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
     ];
     const real = new Set(sortRoots(packedRoots).objects);
     packedRoots = Uint32Array.from(
-      linked.roots.concat(assumed.filter((o) => !real.has(o)).map((o) => packRoot(o, 'assumed'))),
+      input.roots.concat(assumed.filter((o) => !real.has(o)).map((o) => packRoot(o, 'assumed'))),
     );
   }
   const roots = sortRoots(packedRoots);
@@ -60,7 +65,7 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
   const shared = scanned.then((bitmap) =>
     findSharedObjects(graph, bitmap, [roots.objects, classObjects], aside),
   );
-  const marked = markStrengths(graph, flagsByObject, linked, stage('marking', 0, 1)).then(
+  const marked = markStrengths(graph, flagsByObject, input, phases.enter('marking', 0, 1)).then(
     async (reachable) => {
       await machine.hold([flagsByObject], () => flagRoots(graph.roots, flagsByObject.values));
       return reachable;
@@ -97,13 +102,13 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
       graph,
       flagsByObject,
       { reachable, classEdges },
-      stage('dominators', 0, 0.6),
+      phases.enter('dominators', 0, 0.6),
     );
     const dominatorByShared = await findDominators(
       machine,
       spanning,
       await shared,
-      stage('dominators', 0.6, 1),
+      phases.enter('dominators', 0.6, 1),
     );
     const totalBytes = objectsByShape.reduce((sum, objects, shape) => sum + objects * bytesByShape[shape], 0);
     const sizes = { shapeByObject: columns.shapeByObject, bytesByShape, totalBytes };
@@ -112,14 +117,14 @@ export async function analyseGraph(machine: Machine, input: GraphInput, stage: S
       spanning.objectByNumber,
       spanning.parentByNumber,
       sizes,
-      stage('sizes', 0, 0.7),
+      phases.enter('sizes', 0, 0.7),
     );
     const [retainedBytesByClass, rankByObject] = await Promise.all([
       retainedBytesByGroup(
         { machine, columns: { ...columns, ...tree } },
         named.shapes.classId,
         named.classes.length,
-        stage('sizes', 0.7, 1),
+        phases.enter('sizes', 0.7, 1),
       ),
       rankObjects(machine, tree.objectByRank, objectCount, aside),
     ]);

@@ -4,7 +4,7 @@ import type { Column } from '../machine/column';
 import type { Globals } from '../machine/kernels';
 import type { Machine } from '../machine/machine';
 import type { Address, ObjectId } from '../model';
-import type { Segment } from '../read/staging';
+import type { Segment, Staging } from '../read/staging';
 import type { Task } from '../task';
 
 /** Large pages keep the directory in cache; sparse addresses need small ones, down to a single word. */
@@ -21,21 +21,25 @@ export interface AddressMap {
   globals: Globals & { addressWords: Column<Uint32Array>; pageDirectory: Column<Uint8Array> };
   /** With the boot loader. */
   objectCount: number;
+  /** Records whose address is null or taken, which only a damaged dump has. */
+  repeatedObjects: number;
 }
 
 export async function buildAddressMap(
   machine: Machine,
-  segments: readonly Segment[],
-  { entries, alignmentBits }: { entries: number; alignmentBits: number },
+  { segments, core }: Staging,
   task: Task,
 ): Promise<AddressMap> {
+  const entries = core.stagedEntries.value;
+  const lowBits = Number(core.addressBits.value & 0xffn) | 0x100;
+  const alignmentBits = 31 - Math.clz32(lowBits & -lowBits);
   const { pageCount, ...directory } = await findPages(machine, segments, entries, alignmentBits, task);
   const addressPages = machine.allocate(Uint32Array, 2 * pageCount, 'anything');
-  await machine.callHere(directory, [addressPages], (core) => {
+  await machine.callHere(directory, [addressPages], ({ listPages, numberPages }) => {
     const { buffer, byteOffset } = addressPages.values;
-    core.listPages(byteOffset);
+    listPages(byteOffset);
     new BigUint64Array(buffer, byteOffset, pageCount).sort();
-    core.numberPages(byteOffset, pageCount);
+    numberPages(byteOffset, pageCount);
   });
 
   const words = pageCount * 2 ** (directory.pageBits - 5);
@@ -45,7 +49,13 @@ export async function buildAddressMap(
   }
   const objectCount =
     1 + (await machine.inOrder('countBits', { over: words, args: [globals.addressWords, 1], task }));
-  return { scale: { alignmentBits, pageBits: directory.pageBits }, addressPages, globals, objectCount };
+  return {
+    scale: { alignmentBits, pageBits: directory.pageBits },
+    addressPages,
+    globals,
+    objectCount,
+    repeatedObjects: entries + 1 - objectCount,
+  };
 }
 
 async function findPages(

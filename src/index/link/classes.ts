@@ -23,12 +23,13 @@ export interface NamedClasses {
   /** `object` and `loader` are filled in once addresses are resolved. */
   classes: ClassRecord[];
   dumps: ClassDump[];
+  android: boolean;
   /** The shape columns that do not depend on sizes or reachability. */
   shapes: { classId: Uint32Array; kind: Uint8Array; length: Uint32Array; androidHeap: Uint8Array };
 }
 
 /** Names the classes, and stages a stand-in for each one that objects need and the dump lacks. */
-export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accounting): NamedClasses {
+export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: Accounting): NamedClasses {
   const { staging } = heap;
   const dumps = [...heap.classes.values()];
   for (const { address } of dumps) lineageOf(address, heap.classes);
@@ -43,9 +44,15 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
   });
 
   staging.core.androidHeap.value = ANDROID_HEAPS.indexOf('default');
+  let unusedAddress: Address | undefined;
   const standIn = (name: string, at?: Address): ClassId => {
     const superclass = name === 'java.lang.Object' ? 0n : dumps[named('java.lang.Object')].address;
-    const address = at || BigInt.asUintN(64, (staging.core.highestAddress.value | 0xffn) + 1n);
+    const address =
+      at ||
+      (unusedAddress = BigInt.asUintN(
+        64,
+        (unusedAddress ?? staging.core.addressBits.value & ~0xffn) + 0x100n,
+      ));
     staging.addObject(address, 0, 'class', address, 0);
     idByAddress.set(address, dumps.length);
     dumps.push({
@@ -111,6 +118,8 @@ export function nameClasses({ heap, symbols }: ParsedDump, accounting: Accountin
   return {
     classes,
     dumps,
+    // `hprof-conv` relabels a dump, but its classes still give it away.
+    android: header.format.endsWith('3') || bootClassByName.has('dalvik.system.VMRuntime'),
     shapes: {
       classId: Uint32Array.from(classIds),
       kind: Uint8Array.from(shapes, ({ kind }) => SHAPE_KINDS.indexOf(kind)),

@@ -1,4 +1,4 @@
-import { LAST_RESORT, MISSING, Slot, STRENGTH_SHIFT } from '../columns';
+import { LAST_RESORT, MISSING, Slot, STRENGTH_MASK, STRENGTH_SHIFT } from '../columns';
 import {
   SHAPE_KINDS,
   STRENGTHS,
@@ -70,23 +70,29 @@ export function findAddedEdges(
   return added;
 }
 
-/** For `placeEdges`: each marked class's strengths and priorities by slot, and where each shape finds its own. */
+export interface FieldMarks {
+  /** Lists of strengths and priorities by slot. */
+  marks: number[];
+  /** Where in `marks` the shape's list starts, or 0 if its fields are all plain. */
+  marksByShape: Uint32Array;
+  weakFieldsByShape: Uint8Array;
+}
+
 export function findFieldMarks(
   classes: readonly ClassRecord[],
   shapes: Pick<Shapes, 'classId' | 'kind'>,
-  objectsByShape: Uint32Array,
   accounting: Accounting,
-): { marksByShape: Uint32Array; marks: number[]; weakEdges: number } {
+): FieldMarks {
   const marks = [0];
-  let weakEdges = 0;
+  const weakFieldsByShape = new Uint8Array(shapes.kind.length);
   const marksByShape = shapes.classId.map((classId, shape) => {
     const own =
       accounting === 'jvm' && SHAPE_KINDS[shapes.kind[shape]] === 'instance' && marksOf(classes, classId);
     if (!own) return 0;
-    weakEdges += objectsByShape[shape] * own.filter((mark) => mark & MISSING).length;
+    weakFieldsByShape[shape] = own.filter((mark) => mark & STRENGTH_MASK).length;
     return marks.push(...own) - own.length;
   });
-  return { marksByShape, marks, weakEdges };
+  return { marks, marksByShape, weakFieldsByShape };
 }
 
 function marksOf(classes: readonly ClassRecord[], classId: number): number[] | undefined {

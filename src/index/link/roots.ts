@@ -62,7 +62,8 @@ export function findRoots(
 
   const roots: number[] = [];
   heap.roots.forEach(({ address, kind, threadSerial, detail }, place) => {
-    const object = resolve(address);
+    // MAT takes a null root for its boot loader.
+    const object = address === 0n && accounting === 'mat' ? BOOT_LOADER : resolve(address);
     if (object === undefined) return;
     const owner = LOCALS.includes(kind) ? threadsBySerial.get(threadSerial) : undefined;
     // MAT knows only the threads that it has read so far.

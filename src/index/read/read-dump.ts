@@ -13,6 +13,7 @@ export interface ParsedDump {
   symbols: Symbols;
   heap: HeapReader;
   damage: Damage;
+  packagingWarnings: readonly string[];
   snapshot: number;
   snapshots: number;
   fileBytes: number;
@@ -37,7 +38,16 @@ export async function readDump(
     reader = await readAll(new RecordReader(machine, stream, snapshot, heap.classes), stream, task);
   }
   const { header, symbols, damage, bytesRead } = reader;
-  return { header: header!, symbols, heap: reader.heap!, damage, snapshot, snapshots, fileBytes: bytesRead };
+  return {
+    header: header!,
+    symbols,
+    heap: reader.heap!,
+    damage,
+    snapshot,
+    snapshots,
+    packagingWarnings: stream.warnings,
+    fileBytes: bytesRead,
+  };
 }
 
 async function readAll(reader: RecordReader, stream: DumpStream, task: Task): Promise<RecordReader> {

@@ -1,6 +1,6 @@
 import { UnreadableDump } from '../errors';
 import { refuseIfTooLarge } from '../limits';
-import type { Column, Values, ValuesType } from '../machine/column';
+import type { Column } from '../machine/column';
 import { instantiateCore, type Core } from '../machine/kernels';
 import type { Machine } from '../machine/machine';
 import { SHAPE_KINDS, type Address, type ShapeKind } from '../model';
@@ -83,7 +83,7 @@ export class Staging {
     if (!segment || segment.batches === BATCHES_PER_SEGMENT) {
       if (segment) this.machine.memory.unpin([segment.column]);
       segment = {
-        column: this.#pinned(Uint8Array, BATCHES_PER_SEGMENT * BATCH_BYTES, 'anything'),
+        column: this.machine.allocatePinned(Uint8Array, BATCHES_PER_SEGMENT * BATCH_BYTES, 'anything'),
         batches: 0,
       };
       this.segments.push(segment);
@@ -98,18 +98,12 @@ export class Staging {
     this.core.stageObject(address, offset, SHAPE_KINDS.indexOf(kind), classAddress, length);
   }
 
-  /** Ends staging. A gap is the least distance from an object of the shape to the next one in the file. */
-  close(): { objectsByShape: Uint32Array; gapByShape: Uint32Array } {
+  close(): void {
     this.core.closeBatch();
     const last = this.segments.at(-1)!;
     this.machine.memory.shorten(last.column, last.batches * BATCH_BYTES);
     this.machine.memory.unpin([last.column]);
-    const report = [0, 1].map(() => this.#pinned(Uint32Array, this.shapes.length));
-    this.core.reportShapes(report[0].values.byteOffset, report[1].values.byteOffset);
-    const [objectsByShape, gapByShape] = report.map((column) => column.values.slice());
-    objectsByShape[0] = 1;
-    this.machine.free(...report, this.#shapeTable, this.#layouts);
-    return { objectsByShape, gapByShape };
+    this.machine.free(this.#shapeTable, this.#layouts);
   }
 
   free(): void {
@@ -132,18 +126,14 @@ export class Staging {
   }
 
   #newLayouts(length: number): Column<Uint32Array> {
-    const layouts = this.#pinned(Uint32Array, length);
+    const layouts = this.machine.allocatePinned(Uint32Array, length);
     this.core.layouts.value = layouts.values.byteOffset;
     return layouts;
   }
 
   #newShapeTable(): Column<Uint8Array> {
-    const table = this.#pinned(Uint8Array, SHAPE_ROW_BYTES * 2 ** this.#shapeTableBits);
+    const table = this.machine.allocatePinned(Uint8Array, SHAPE_ROW_BYTES * 2 ** this.#shapeTableBits);
     this.core.useShapeTable(table.values.byteOffset, this.#shapeTableBits);
     return table;
-  }
-
-  #pinned<T extends Values>(type: ValuesType<T>, length: number, initially?: Column['initially']): Column<T> {
-    return this.machine.allocatePinned(type, length, initially);
   }
 }

@@ -52,17 +52,16 @@ export function declaredModel(layout: ObjectLayout, declaredBytes: (classId: Cla
 
 function modelOf(layout: ObjectLayout, unalignedBytes: (classId: ClassId) => number): SizeModel {
   const { arrayHeader, reference, alignment } = layout;
-  const instanceBytes = (classId: ClassId) => roundUp(unalignedBytes(classId), alignment);
   return {
     layout,
-    instanceBytes,
+    instanceBytes: (classId) => roundUp(unalignedBytes(classId), alignment),
     arrayBytes(type, length) {
       const width = widthOf(type, reference);
       return roundUp(roundUp(arrayHeader, width) + length * width, alignment);
     },
-    classObjectBytes({ statics }, classOfClasses) {
+    classObjectBytes({ statics }, bareBytes) {
       const real = statics.filter(({ name }) => !SYNTHETIC.test(name));
-      return roundUp(instanceBytes(classOfClasses) + bytesOfFields(real, reference), alignment);
+      return roundUp(bareBytes + bytesOfFields(real, reference), alignment);
     },
   };
 }

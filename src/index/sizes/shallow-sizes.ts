@@ -1,19 +1,17 @@
+import type { AddressScale } from '../addresses';
 import type { NamedClasses } from '../link/classes';
-import { SHAPE_KINDS, type Accounting, type ObjectLayout } from '../model';
+import { SHAPE_KINDS, type Accounting, type ClassId, type ObjectLayout } from '../model';
 import { STACK_CHUNK } from '../read/heap-reader';
+import type { ParsedDump } from '../read/read-dump';
 import { declaredModel, hotSpotModel } from './jvm-model';
 import { matModel } from './mat-model';
+import type { ShapeMeasures } from './measure-shapes';
 import { bytesOfFields, inheriting, roundUp, type SizeModel } from './size-model';
 
-/** A dump does not say how its objects were laid out, but their addresses do. */
-export interface SizeEvidence {
-  idSize: number;
-  android: boolean;
-  alignmentBits: number;
-  arraysOverlap: boolean;
+export interface ShallowSizes {
+  layout: ObjectLayout;
   objectsByShape: Uint32Array;
-  /** The least distance from an object of the shape to the next: its size, unless it was always before a hole. */
-  gapByShape: Uint32Array;
+  bytesByShape: Float64Array;
 }
 
 /** {object header, array header, reference} by id size, the commonest first, since it wins a tie. */
@@ -36,41 +34,60 @@ const WITNESSES = 300;
 /** Classes with `@Contended` padding, or injected fields that vary by release. Only their gaps show their size. */
 const PADDED =
   /^java\.lang\.(Thread|Class|InternalError|StackFrameInfo|invoke\.(CallSite|ResolvedMethodName|.*\$CallSiteContext))$|^java\.util\.concurrent\.(ForkJoinPool(\$WorkQueue)?|.*\$(Cell|CounterCell|BufferedSubscription)|Exchanger\$(Node|Slot))$/;
-const MOST_PADDING = 768;
+/** `@Contended` pads in steps of this. */
+const PADDING = 128;
+const MOST_PADDINGS = 6;
+const MOST_INJECTED_BYTES = 32;
 
+/** A dump does not say how its objects were laid out, but their addresses do. */
 export function shallowSizes(
+  { header, heap }: ParsedDump,
   named: NamedClasses,
-  evidence: SizeEvidence,
+  measures: ShapeMeasures,
+  { alignmentBits }: AddressScale,
   accounting: Accounting,
-): { layout: ObjectLayout; bytesByShape: Float64Array } {
+): ShallowSizes {
   const { classes, shapes } = named;
-  const { idSize, arraysOverlap, gapByShape } = evidence;
-  const alignment = 2 ** Math.min(8, Math.max(3, evidence.alignmentBits));
+  const alignment = Math.max(8, 2 ** alignmentBits);
   const { model, fits } =
     accounting === 'mat'
-      ? { model: matModel(classes, idSize, arraysOverlap, alignment), fits: false }
-      : inferModel(named, evidence, alignment);
+      ? {
+          model: matModel(classes, header.idSize, heap.staging.core.arraysOverlap.value, alignment),
+          fits: false,
+        }
+      : inferModel(named, measures, header.idSize, alignment);
 
   const isPadded = inheriting<boolean>(classes, ({ name }, inherited) => inherited || PADDED.test(name));
-  const bytesByShape = Float64Array.from(shapes.classId, (classId, shape) => {
-    const bytes = bytesOf(model, named, shape);
-    if (SHAPE_KINDS[shapes.kind[shape]] !== 'instance') return bytes;
-    if (accounting === 'jvm' && classes[classId].name === STACK_CHUNK) {
-      return stackChunkBytes(bytes, shapes.length[shape], model.layout);
-    }
-    const gap = gapByShape[shape];
-    return fits && gap % alignment === 0 && gap > 0 && gap <= bytes + (isPadded(classId) ? MOST_PADDING : 0)
-      ? gap
-      : bytes;
+  const measuredByClass = new Map<ClassId, number>();
+  shapes.classId.forEach((classId, shape) => {
+    if (!fits || SHAPE_KINDS[shapes.kind[shape]] !== 'instance' || classes[classId].name === STACK_CHUNK)
+      return;
+    const gap = measures.gapByShape[shape];
+    const excess = gap - model.instanceBytes(classId);
+    const couldBePadding =
+      excess < MOST_PADDINGS * PADDING && (excess + 8) % PADDING <= MOST_INJECTED_BYTES + 8;
+    if (gap % alignment === 0 && (excess < 0 || (couldBePadding && isPadded(classId))))
+      measuredByClass.set(classId, gap);
   });
-  return { layout: model.layout, bytesByShape };
+  const corrected = {
+    ...model,
+    instanceBytes: (id: ClassId) => measuredByClass.get(id) ?? model.instanceBytes(id),
+  };
+
+  const bytesByShape = Float64Array.from(shapes.classId, (classId, shape) => {
+    const bytes = bytesOf(corrected, named, shape);
+    const isStack = accounting === 'jvm' && classes[classId].name === STACK_CHUNK;
+    return isStack ? stackChunkBytes(bytes, shapes.length[shape], model.layout) : bytes;
+  });
+  return { layout: model.layout, objectsByShape: measures.objectsByShape, bytesByShape };
 }
 
 function bytesOf(model: SizeModel, { classes, shapes }: NamedClasses, shape: number): number {
   const classId = shapes.classId[shape];
   const kind = SHAPE_KINDS[shapes.kind[shape]];
   if (kind === 'instance' || kind === 'pseudo') return model.instanceBytes(classId);
-  if (kind === 'class') return model.classObjectBytes(classes[shapes.length[shape]], classId);
+  if (kind === 'class')
+    return model.classObjectBytes(classes[shapes.length[shape]], model.instanceBytes(classId));
   return model.arrayBytes(
     kind === 'object array' ? 'object' : classes[classId].elementType!,
     shapes.length[shape],
@@ -80,11 +97,11 @@ function bytesOf(model: SizeModel, { classes, shapes }: NamedClasses, shape: num
 /** The model that predicts the most gaps exactly. It `fits` unless the ids are not addresses at all. */
 function inferModel(
   named: NamedClasses,
-  evidence: SizeEvidence,
+  { objectsByShape, gapByShape }: ShapeMeasures,
+  idSize: number,
   alignment: number,
 ): { model: SizeModel; fits: boolean } {
   const { classes, dumps, shapes } = named;
-  const { idSize, objectsByShape, gapByShape } = evidence;
   const witnesses = Array.from(shapes.kind.keys())
     .filter((shape) => shapes.kind[shape] < SHAPE_KINDS.indexOf('class'))
     .sort((a, b) => objectsByShape[b] - objectsByShape[a])
@@ -103,7 +120,7 @@ function inferModel(
     LAYOUTS[idSize].flatMap(([objectHeader, arrayHeader, reference]) => {
       const layout = { objectHeader, arrayHeader, reference, alignment };
       const declared = declaredModel(layout, (classId) => dumps[classId].declaredBytes);
-      if (evidence.android) return [declared];
+      if (named.android) return [declared];
       const hotSpot = (['fills inherited gaps', 'starts after ancestors'] as const).map((packing) =>
         hotSpotModel(classes, idSize, layout, packing),
       );
@@ -114,9 +131,9 @@ function inferModel(
     exact: witnesses.filter((shape) => bytesOf(model, named, shape) === gapByShape[shape]).length,
   }));
   const best = scored.reduce((a, b) => (b.exact > a.exact ? b : a));
-  // Under ZGC few neighbours in the file are neighbours in memory, so a fifth is already convincing.
+  // A dump of live objects under ZGC is full of holes, so a fifth is already convincing.
   const fits = best.exact >= Math.max(3, witnesses.length / 5);
-  return { model: fits ? best.model : modelsFor(8)[0], fits: fits && !evidence.android };
+  return { model: fits ? best.model : modelsFor(8)[0], fits: fits && !named.android };
 }
 
 /** The frames follow the fields, and then a bitmap with a bit for each place that a reference could take. */

@@ -6,8 +6,8 @@ export interface SizeModel {
   layout: ObjectLayout;
   instanceBytes(classId: ClassId): number;
   arrayBytes(elementType: ValueType, length: number): number;
-  /** `classOfClasses` is `java.lang.Class`. */
-  classObjectBytes(record: ClassRecord, classOfClasses: ClassId): number;
+  /** `bareBytes` is the size of a `java.lang.Class` without statics. */
+  classObjectBytes(record: ClassRecord, bareBytes: number): number;
 }
 
 export function roundUp(bytes: number, multiple: number): number {
