@@ -27,3 +27,5 @@ export function parseNodeKey(key: NodeKey): DominatorNode | undefined {
   const address = parseAddress(owner);
   return address === undefined ? undefined : { owner: formatAddress(address), classNames };
 }
+
+export const formatNodeKey = ({ owner, classNames }: DominatorNode): NodeKey => classNames.reduce(crowdKey, owner);

@@ -1,4 +1,7 @@
+import { Download } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
+import { Button } from '../buttons';
+import { formatCount, messageOf } from '../format';
 import type { Column, LoadRows } from './table-model';
 
 const PAGE_ROWS = 5_000;
@@ -40,19 +43,19 @@ export function ExportCsv<Row>({ name, total, columns, load }: Props<Row>) {
       Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
       URL.revokeObjectURL(href);
     } catch (error) {
-      if (!task.signal.aborted) setProblem(`Not exported. ${error instanceof Error ? error.message : String(error)}`);
+      if (!task.signal.aborted) setProblem(`Not exported. ${messageOf(error)}`);
     } finally {
       setRunning(undefined);
     }
   }
 
-  const label = total > MOST_ROWS ? `Export the first ${MOST_ROWS.toLocaleString('en')} as CSV` : 'Export CSV';
+  const label = total > MOST_ROWS ? `Export the first ${formatCount(MOST_ROWS)} as CSV` : 'Export CSV';
   return (
     <>
       {problem && <span role="alert">{problem}</span>}
-      <button type="button" disabled={total === 0} onClick={() => (running ? running.abort() : void run())}>
+      <Button kind="quiet" icon={Download} disabled={total === 0} onClick={() => (running ? running.abort() : void run())}>
         {running ? `Cancel export (${Math.floor(100 * fraction)}%)` : label}
-      </button>
+      </Button>
     </>
   );
 }

@@ -9,9 +9,9 @@ export class RowPages<Row> {
   readonly total = signal<number | undefined>(undefined);
   readonly error = signal<Error | undefined>(undefined);
   readonly progress = signal<number | undefined>(undefined);
-  readonly loading = signal(false);
   private readonly pages = signal<ReadonlyMap<number, readonly Row[]>>(new Map());
   private readonly stopping = new AbortController();
+  private loading = false;
   private wanted: number[] = [];
 
   constructor(private readonly load: LoadRows<Row>) {}
@@ -23,7 +23,7 @@ export class RowPages<Row> {
   want(first: number, last: number): void {
     this.wanted = [];
     for (let page = Math.floor(first / PAGE_ROWS); page * PAGE_ROWS <= last; page++) this.wanted.push(page);
-    if (!this.loading.peek() && !this.error.peek() && this.missingPage() !== undefined) void this.fetchWanted();
+    if (!this.loading && !this.error.peek() && this.missingPage() !== undefined) void this.fetchWanted();
   }
 
   stop(): void {
@@ -37,7 +37,7 @@ export class RowPages<Row> {
 
   private async fetchWanted(): Promise<void> {
     const task = { signal: this.stopping.signal, onProgress: (fraction: number) => (this.progress.value = fraction) };
-    this.loading.value = true;
+    this.loading = true;
     try {
       for (let page = this.missingPage(); page !== undefined; page = this.missingPage()) {
         const { total, rows } = await this.load({ offset: page * PAGE_ROWS, limit: PAGE_ROWS }, task);
@@ -48,7 +48,7 @@ export class RowPages<Row> {
     } catch (error) {
       this.error.value ??= error instanceof Error ? error : new Error(String(error));
     } finally {
-      this.loading.value = false;
+      this.loading = false;
       this.progress.value = undefined;
     }
   }

@@ -13,6 +13,8 @@ export interface Column<Row> {
   value?: (row: Row) => CsvCell;
   /** Default: the value, as text. */
   cell?: (row: Row, index: number) => ComponentChildren;
+  /** Left out, last first, when the table is too narrow for it. */
+  optional?: boolean;
   /** Exported, and never shown. */
   exportOnly?: boolean;
 }
@@ -41,6 +43,20 @@ export interface TreeRows<Row> {
   expanded: (row: Row) => boolean | undefined;
   toggle: (row: Row) => void;
   parentIndex: (row: Row) => number | undefined;
+}
+
+/** A column without a width gets this much before optional ones are shown, and half of it before the table scrolls. */
+const FLEXIBLE_WIDTH = 280;
+
+const widthOf = <Row>(columns: readonly Column<Row>[], flexible: number) =>
+  columns.reduce((sum, { width }) => sum + (width ?? flexible), 0);
+
+export function fitColumns<Row>(all: readonly Column<Row>[], width: number) {
+  const columns = all.filter(({ exportOnly }) => !exportOnly);
+  for (let i = columns.length - 1; i >= 0 && widthOf(columns, FLEXIBLE_WIDTH) > width; i--) {
+    if (columns[i].optional) columns.splice(i, 1);
+  }
+  return { columns, leastWidth: widthOf(columns, FLEXIBLE_WIDTH / 2) };
 }
 
 export function loadFromArray<Row>(rows: readonly Row[], columns: readonly Column<Row>[], sort?: Sort): LoadRows<Row> {

@@ -8,6 +8,7 @@ export const ROW_HEIGHT = 26;
 export interface RowWindow {
   /** The rows to draw, and their distance from the top of the body. */
   items: { index: number; top: number }[];
+  width: number;
   height: number;
   /** Whole rows that fit under the header. */
   pageRows: number;
@@ -68,6 +69,7 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
 
   return {
     items: virtualizer.getVirtualItems().map(({ index, start }) => ({ index: index + slide.shift, top: start })),
+    width: virtualizer.scrollRect?.width ?? Infinity,
     height: slots * ROW_HEIGHT,
     pageRows: Math.max(1, Math.floor((virtualizer.scrollRect?.height ?? 0) / ROW_HEIGHT) - 1),
     reveal(row) {

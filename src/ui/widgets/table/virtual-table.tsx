@@ -1,9 +1,13 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { isFileNeeded } from '../../../heap/refusal';
+import { FileWanted } from '../answered';
+import { formatCount, plural } from '../format';
+import { Empty, Failed, Loading } from '../states';
 import { ExportCsv } from './export-csv';
 import { RowPages } from './row-pages';
 import { TableHeader } from './table-header';
-import { loadFromArray, type Column, type LoadRows, type Sort, type TreeRows } from './table-model';
+import { fitColumns, loadFromArray, type Column, type LoadRows, type Sort, type TreeRows } from './table-model';
 import { useRowSelection } from './use-row-selection';
 import { ROW_HEIGHT, useRowWindow } from './use-row-window';
 import './virtual-table.css';
@@ -30,17 +34,14 @@ export interface VirtualTableProps<Row> {
   tree?: TreeRows<Row>;
 }
 
-const LEAST_FLEXIBLE_WIDTH = 150;
-
 /** A table of any length. It fills a flex column, or any parent that has a height. */
 export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
   const { label, rows, tree } = props;
   const id = useId();
-  const columns = props.columns.filter(({ exportOnly }) => !exportOnly);
   const [ownSort, setOwnSort] = useState(props.sort);
   const sort = props.onSort ? props.sort : ownSort;
   const load = useMemo(
-    () => (typeof rows === 'function' ? rows : loadFromArray(rows, columns, sort)),
+    () => (typeof rows === 'function' ? rows : loadFromArray(rows, props.columns, sort)),
     [rows, sort?.column, sort?.descending],
   );
   const [attempt, setAttempt] = useState(0);
@@ -56,6 +57,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
 
   const scroller = useRef<HTMLDivElement>(null);
   const view = useRowWindow(scroller, total);
+  const { columns, leastWidth } = fitColumns(props.columns, view.width);
   const selection = useRowSelection((index) => shown.at(index));
   const activeRow = shown.at(selection.active);
   const restarting = shown !== pages && !tree;
@@ -113,7 +115,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
   const style = {
     '--row-height': `${ROW_HEIGHT}px`,
     '--columns': columns.map(({ width }) => (width ? `${width}px` : 'minmax(0, 1fr)')).join(' '),
-    '--least-width': `${columns.reduce((sum, { width }) => sum + (width ?? LEAST_FLEXIBLE_WIDTH), 0)}px`,
+    '--least-width': `${leastWidth}px`,
   };
   const waiting = !error && pages.total.value === undefined;
   const activeIsDrawn = view.items.some(({ index }) => index === selection.active);
@@ -159,29 +161,17 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
           })}
         </div>
       </div>
-      {error && (
-        <p class="vtable-message" role="alert">
-          {error.message}{' '}
-          <button type="button" onClick={() => setAttempt(attempt + 1)}>
-            Try again
-          </button>
-        </p>
-      )}
-      {!error && pages.total.value === 0 && <p class="vtable-message">{props.empty ?? 'Nothing to list.'}</p>}
+      <div class="vtable-message">
+        {isFileNeeded(error) ? <FileWanted /> : error && <Failed error={error} onRetry={() => setAttempt(attempt + 1)} />}
+        {!error && pages.total.value === 0 && <Empty>{props.empty ?? 'Nothing to list.'}</Empty>}
+        {!error && waiting && <Loading progress={pages.progress.value} onCancel={() => pages.stop()} />}
+      </div>
       <div class="vtable-footer">
-        <span role="status">
+        <span role="status" class="truncate">
           {shown.total.value !== undefined &&
-            (props.summary?.(total) ?? `${total.toLocaleString('en')} ${total === 1 ? 'row' : 'rows'}`)}
-          {selection.rows.length > 1 && ` · ${selection.rows.length.toLocaleString('en')} selected`}
+            (props.summary?.(total) ?? plural(total, 'row'))}
+          {selection.rows.length > 1 && ` · ${formatCount(selection.rows.length)} selected`}
         </span>
-        {pages.loading.value && !error && (
-          <span class="vtable-progress">
-            <progress aria-label="Loading rows" value={pages.progress.value} />
-            <button type="button" onClick={() => pages.stop()}>
-              Cancel
-            </button>
-          </span>
-        )}
         {selection.rows.length > 0 && props.actions?.(selection.rows)}
         <ExportCsv name={label} total={waiting ? 0 : total} columns={props.columns} load={load} />
       </div>

@@ -1,0 +1,96 @@
+import { treemap, treemapSquarify, type HierarchyNode, type HierarchyRectangularNode } from 'd3-hierarchy';
+import { contains, rounded, tint, weigh, type Box, type ChartNode, type Scene, type Surface } from './chart';
+import { Pen } from './text';
+
+const HEADER = 20;
+const FRAME = 3;
+const MARGIN = 6;
+/** A smaller block has no room for both a title and contents, and is drawn solid. */
+const LEAST_OPEN = { width: 56, height: 46 };
+/** A child with this much of its parent is the same block to the eye, so its name joins the parent's title. */
+const HEIR_SHARE = 0.94;
+const JOINER = '  ›  ';
+
+export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface: Surface<Node>): Scene<Node> {
+  type Block = HierarchyRectangularNode<Node>;
+  const { context, width, height, look, ink } = surface;
+  const pen = new Pen(context, ink);
+  const boxOf = (node: HierarchyNode<Node>): Box => {
+    const { x0, y0, x1, y1 } = node as Block;
+    return { x: x0, y: y0, width: x1 - x0, height: y1 - y0 };
+  };
+  const isOpen = (block: Block) =>
+    block.children !== undefined && block.x1 - block.x0 >= LEAST_OPEN.width && block.y1 - block.y0 >= LEAST_OPEN.height;
+
+  // How far along a shared title line each heir's name starts.
+  const indents = new Map<Block, number>();
+  const titleWidth = (block: Block) => pen.widthOf(look.name(block.data) + JOINER, true);
+  const sharesTitle = (block: Block) => block.children !== undefined && indents.has(block.children[0]);
+  function padding(block: Block, framed: number): number {
+    const heir = block.children![0];
+    // The breadcrumb names the root.
+    if (block.depth === 0 || !isOpen(block)) return 0;
+    if (heir.value! >= HEIR_SHARE * block.value! && !indents.has(heir)) {
+      const indent = (indents.get(block) ?? 0) + titleWidth(block);
+      if (indent + titleWidth(heir) + 60 < HEIR_SHARE * (block.x1 - block.x0)) indents.set(heir, indent);
+    }
+    return sharesTitle(block) ? 0 : framed;
+  }
+  const top = treemap<Node>()
+    .tile(treemapSquarify.ratio(1.5))
+    .size([width, height])
+    .paddingInner((block) => (block.depth === 0 ? 3 : 1.5))
+    .paddingOuter((block) => padding(block, FRAME))
+    .paddingTop((block) => padding(block, HEADER))
+    .round(true)(weigh(root));
+
+  const visible: Block[] = [];
+  const levels = new Map<Block, number>();
+  (function collect(block: Block, level: number) {
+    if (block.x1 - block.x0 < 1 || block.y1 - block.y0 < 1) return;
+    if (block.depth > 0 || !block.children) visible.push(block);
+    levels.set(block, level);
+    if (isOpen(block)) for (const child of block.children!) collect(child, sharesTitle(block) ? level : level + 1);
+  })(top, 0);
+
+  const titleOf = (block: Block): Box => ({
+    x: block.x0 + (indents.get(block) ?? 0),
+    y: block.y0,
+    width: titleWidth(block),
+    height: HEADER,
+  });
+  const sharedTitles = visible.filter(sharesTitle).map((block) => ({ block, box: titleOf(block) }));
+
+  function label(block: Block) {
+    const box = boxOf(block);
+    const x = box.x + MARGIN + (indents.get(block) ?? 0);
+    const room = block.x1 - x - FRAME;
+    if (room < 24 || box.height < 15) return;
+    const [name, detail] = [look.name(block.data), look.detail(block.data)];
+    const y = box.y + Math.min(HEADER + 2, box.height + 1) / 2;
+    if (sharesTitle(block)) pen.write(name + JOINER, x, y, room, { bold: true, faint: true });
+    else if (isOpen(block) || box.height < 36) pen.writeLine(name, detail, x, y, room, isOpen(block));
+    else if (pen.write(name, x, y, room) > 0) pen.writeWhole(detail, x, y + 15, room);
+  }
+
+  return {
+    visible,
+    boxOf,
+    outlineOf: (node) => rounded(boxOf(node), 3),
+    at: (x, y) =>
+      sharedTitles.find(({ box }) => contains(box, x, y))?.block ?? visible.findLast((block) => contains(boxOf(block), x, y)),
+    paint() {
+      for (const block of visible) {
+        if (sharesTitle(block)) continue;
+        const box = boxOf(block);
+        const color = look.color(block.data);
+        context.fillStyle = tint(color, isOpen(block) ? Math.min(34, 10 + 6 * levels.get(block)!) : 52, ink);
+        context.fill(rounded(box, 3));
+        if (!isOpen(block)) continue;
+        context.strokeStyle = tint(color, 60, ink);
+        context.stroke(rounded({ x: box.x + 0.5, y: box.y + 0.5, width: box.width - 1, height: box.height - 1 }, 3));
+      }
+      visible.forEach(label);
+    },
+  };
+}
