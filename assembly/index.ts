@@ -45,3 +45,5 @@ export * from './dominators/depth-first';
 export * from './dominators/semi-nca';
 export * from './dominators/tree';
 export * from './dominators/retained-by-group';
+export * from './queries/dominator-crowds';
+export * from './queries/dominator-ranks';

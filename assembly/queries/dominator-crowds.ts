@@ -16,7 +16,10 @@ import { get, getDouble, NONE, set } from '../memory';
   end: u32;
 }
 
-@inline function crowdAt(crowds: usize, i: u32): Crowd { return changetype<Crowd>(crowds + i * offsetof<Crowd>()); }
+
+@inline function crowdAt(crowds: usize, i: u32): Crowd {
+  return changetype<Crowd>(crowds + i * offsetof<Crowd>());
+}
 
 let cursor: u32 = 0;
 let current: u32 = 0;
@@ -33,8 +36,22 @@ let kept: u32 = 0;
  * Returns how many crowds the call made.
  */
 export function walkCrowds(
-  from: u32, to: u32, owner: u32, groupByShape: usize, hasHigh: bool, path: usize, pathLength: u32, deepest: u32,
-  crowds: usize, slots: usize, slotBits: u32, roomForDeep: u32, memberDepth: u32, members: usize, keep: u32, keepsAll: bool,
+  from: u32,
+  to: u32,
+  owner: u32,
+  groupByShape: usize,
+  hasHigh: bool,
+  path: usize,
+  pathLength: u32,
+  deepest: u32,
+  crowds: usize,
+  slots: usize,
+  slotBits: u32,
+  roomForDeep: u32,
+  memberDepth: u32,
+  members: usize,
+  keep: u32,
+  keepsAll: bool,
 ): u32 {
   if (from == 0) {
     cursor = owner + 1;
@@ -61,7 +78,14 @@ export function walkCrowds(
     const bytes = retainedAt(rank, hasHigh);
     let found: u32 = 0;
     if (bytes > 0 && (level >= pathLength || group == get(path, level))) {
-      found = findCrowd(crowds, slots, slotBits, place, group, level <= pathLength || crowdCount < roomForDeep);
+      found = findCrowd(
+        crowds,
+        slots,
+        slotBits,
+        place,
+        group,
+        level <= pathLength || crowdCount < roomForDeep,
+      );
     }
     if (found != 0) {
       const crowd = crowdAt(crowds, found);
@@ -94,7 +118,14 @@ export function walkCrowds(
 }
 
 /** 0 if there is no such crowd and none may be made. */
-@inline function findCrowd(crowds: usize, slots: usize, slotBits: u32, parent: u32, group: u32, mayMake: bool): u32 {
+@inline function findCrowd(
+  crowds: usize,
+  slots: usize,
+  slotBits: u32,
+  parent: u32,
+  group: u32,
+  mayMake: bool,
+): u32 {
   let slot = ((parent * 0x85ebca6b + group) * 0x9e3779b1) >> (32 - slotBits);
   let found = get(slots, slot);
   while (found != 0 && (crowdAt(crowds, found).parent != parent || crowdAt(crowds, found).group != group)) {

@@ -1,19 +1,41 @@
 // Passes over the dominator tree's preorder: sorting ranks by size, finding ancestors, and weighing part of a heap.
-import { bytesByShape, objectByRank, retainedAt, shapeByObject, SIZE_UNIT, subtreeSizeByRank } from '../columns';
+import {
+  bytesByShape,
+  objectByRank,
+  retainedAt,
+  shapeByObject,
+  SIZE_UNIT,
+  subtreeSizeByRank,
+} from '../columns';
 import { add, get, getDouble, set } from '../memory';
 
 /** Complemented, so that ascending digits put the largest first. */
 @inline function sizeDigit(rank: u32, shift: u32, mask: u32, hasHigh: bool): u32 {
-  return ~<u32>(<i64>(retainedAt(rank, hasHigh) / SIZE_UNIT) >> shift) & mask;
+  return ~(<u32>((<i64>(retainedAt(rank, hasHigh) / SIZE_UNIT)) >> shift)) & mask;
 }
 
-export function countSizeDigits(from: u32, to: u32, ranks: usize, counts: usize, shift: u32, mask: u32, hasHigh: bool): void {
+export function countSizeDigits(
+  from: u32,
+  to: u32,
+  ranks: usize,
+  counts: usize,
+  shift: u32,
+  mask: u32,
+  hasHigh: bool,
+): void {
   for (let i = from; i < to; i++) add(counts, sizeDigit(get(ranks, i), shift, mask, hasHigh), 1);
 }
 
 /** One pass of a stable radix sort. The first slice turns `counts` into each digit's first place. */
 export function placeBySizeDigit(
-  from: u32, to: u32, ranks: usize, counts: usize, shift: u32, mask: u32, hasHigh: bool, sorted: usize,
+  from: u32,
+  to: u32,
+  ranks: usize,
+  counts: usize,
+  shift: u32,
+  mask: u32,
+  hasHigh: bool,
+  sorted: usize,
 ): void {
   for (let digit: u32 = 0, start: u32 = 0; from == 0 && digit <= mask; digit++) {
     const count = get(counts, digit);
@@ -36,7 +58,14 @@ let runPlace: u32 = 0;
  * Writes the dominators of `target`, from the top, as runs of one group: pairs of a first rank and a length.
  * The first `half` runs stay, and later ones go round the second half. Returns how many runs the call began.
  */
-export function listDominatorRuns(from: u32, to: u32, target: u32, groupByShape: usize, runs: usize, half: u32): u32 {
+export function listDominatorRuns(
+  from: u32,
+  to: u32,
+  target: u32,
+  groupByShape: usize,
+  runs: usize,
+  half: u32,
+): u32 {
   const runsBefore = runCount;
   while (cursor < to) {
     const size = get(subtreeSizeByRank, cursor);
@@ -68,5 +97,6 @@ export function sumSizesByRank(from: u32, to: u32, sums: usize): void {
 
 /** Turns those sums into each subtree's size. In order, since a rank reads the sums after it. */
 export function sumsToSubtreeSizes(from: u32, to: u32, sums: usize): void {
-  for (let rank = from; rank < to; rank++) set(sums, rank, get(sums, rank + get(subtreeSizeByRank, rank)) - get(sums, rank));
+  for (let rank = from; rank < to; rank++)
+    set(sums, rank, get(sums, rank + get(subtreeSizeByRank, rank)) - get(sums, rank));
 }

@@ -1,6 +1,13 @@
 import type { Rank } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
-import { familyAt, garbageCrowds, sumOfBytes, sumOfMembers, type Family, type Member } from './dominator-family';
+import {
+  familyAt,
+  garbageCrowds,
+  sumOfBytes,
+  sumOfMembers,
+  type Family,
+  type Member,
+} from './dominator-family';
 import { fieldsByTarget, labelIdsOf, type FieldId, type LabelIds } from './dominator-labels';
 import { ROOT_RANK, type DominatorView, type Spot } from './dominator-view';
 import type { Crowd } from './dominator-walk';
@@ -39,7 +46,7 @@ export async function cellsAt(view: DominatorView, spot: Spot, mostCells: number
   const root = await rootCell(view, spot, task);
   const pruner = new Pruner(view, root.bytes / (2 * mostCells), task);
   const waiting: Opening[] = [{ cell: root, spot, depth: 0 }];
-  for (let room = mostCells; room > 0 && waiting.length > 0; ) {
+  for (let room = mostCells; room > 0 && waiting.length > 0;) {
     await checkpoint(task);
     const opening = waiting.sort((a, b) => a.cell.bytes - b.cell.bytes).pop()!;
     waiting.push(...(await pruner.open(opening)));
@@ -59,12 +66,20 @@ export function garbageCell(view: DominatorView, leastBytes: number): Cell {
   const label = { strength: 'unreachable' } as const;
   const drawn = crowds
     .filter(({ bytes }) => bytes >= leastBytes)
-    .map(({ group, bytes, members }): Cell => ({ kind: 'crowd', label: { ...label, classId: group }, bytes, objects: members }));
+    .map(({ group, bytes, members }): Cell => ({
+      kind: 'crowd',
+      label: { ...label, classId: group },
+      bytes,
+      objects: members,
+    }));
   const [bytes, objects] = [sumOfBytes(crowds), sumOfMembers(crowds)];
   return { kind: 'garbage', label, bytes, objects, children: withRest(drawn, bytes, objects, label) };
 }
 
-export function crowdCell(view: DominatorView, { group, bytes, members, nested, largest, children }: Crowd): Cell {
+export function crowdCell(
+  view: DominatorView,
+  { group, bytes, members, nested, largest, children }: Crowd,
+): Cell {
   return {
     kind: 'crowd',
     label: { classId: group, strength: view.index.strengthOf(view.objectAt(largest)) },
@@ -78,7 +93,9 @@ async function rootCell(view: DominatorView, spot: Spot, task: Task): Promise<Ce
   const { owner, path } = spot;
   if (path.length > 0) {
     const [crowd] = (await familyAt(view, spot, task)).crowds;
-    return crowd ? crowdCell(view, crowd) : { kind: 'crowd', label: { classId: path.at(-1) }, bytes: 0, objects: 0 };
+    return crowd
+      ? crowdCell(view, crowd)
+      : { kind: 'crowd', label: { classId: path.at(-1) }, bytes: 0, objects: 0 };
   }
   if (owner !== ROOT_RANK) return objectCell(view, owner);
   return { kind: 'heap', label: {}, bytes: view.bytesAt(owner), objects: view.sizeAt(owner) - 1 };
@@ -86,11 +103,22 @@ async function rootCell(view: DominatorView, spot: Spot, task: Task): Promise<Ce
 
 function objectCell(view: DominatorView, rank: Rank, field?: FieldId): Cell {
   const label = labelIdsOf(view.index, view.objectAt(rank), field);
-  return { kind: 'object', label, bytes: view.bytesAt(rank), objects: 1, retainedObjects: view.sizeAt(rank) - 1 };
+  return {
+    kind: 'object',
+    label,
+    bytes: view.bytesAt(rank),
+    objects: 1,
+    retainedObjects: view.sizeAt(rank) - 1,
+  };
 }
 
 function withRest(cells: Cell[], bytes: number, objects: number, label: LabelIds = {}): Cell[] {
-  const rest = { kind: 'rest', label, bytes: bytes - sumOfBytes(cells), objects: cells.reduce((left, cell) => left - cell.objects, objects) } as const;
+  const rest = {
+    kind: 'rest',
+    label,
+    bytes: bytes - sumOfBytes(cells),
+    objects: cells.reduce((left, cell) => left - cell.objects, objects),
+  } as const;
   cells.sort((a, b) => b.bytes - a.bytes);
   return rest.objects > 0 ? [...cells, rest] : cells;
 }
@@ -122,19 +150,26 @@ class Pruner {
         const worthOpening = child.retainedObjects && depth < DEEPEST && bytes >= 3 * leastBytes;
         if (worthOpening) openings.push({ cell: child, spot: { owner: rank, path: [] }, depth: depth + 1 });
       }
-      const left = { ...crowdCell(view, crowd), bytes: crowd.bytes - sumOfBytes(apart), objects: crowd.members - apart.length };
+      const left = {
+        ...crowdCell(view, crowd),
+        bytes: crowd.bytes - sumOfBytes(apart),
+        objects: crowd.members - apart.length,
+      };
       if (apart.length > 0) left.kind = 'others';
       else if (crowd.bytes > crowd.shallowBytes) left.unexplored = { owner: spot.owner, path: [crowd.group] };
       if (crowd.members === 1) left.label.field = fields.get(view.objectAt(crowd.largest));
       if (left.objects > 0 && left.bytes >= leastBytes) cells.push(left);
     }
-    if (family.count > 0) cell.children = withRest(cells, family.bytes, family.count, { strength: cell.label.strength });
+    if (family.count > 0)
+      cell.children = withRest(cells, family.bytes, family.count, { strength: cell.label.strength });
     return openings;
   }
 
   /** The members of a crowd that get a block each: none, unless a few of them account for much of it. */
   private async drawnApart(spot: Spot, family: Family, crowd: Crowd): Promise<Member[]> {
-    const large = family.largest.filter(({ group, bytes }) => group === crowd.group && bytes >= this.leastBytes);
+    const large = family.largest.filter(
+      ({ group, bytes }) => group === crowd.group && bytes >= this.leastBytes,
+    );
     if (large.length === 0 || (await this.startsList(spot, large[0]))) return [];
     if (crowd.members < LEAST_CROWD) return large;
     const few = spot.path.length > 0 ? large : large.slice(0, MOST_DRAWN_APART);
@@ -144,7 +179,8 @@ class Pruner {
   /** Whether a child carries on a chain of its own class, which drawn link by link would never reach its end. */
   private async startsList({ owner, path }: Spot, child: Member): Promise<boolean> {
     const { view } = this;
-    if (owner === ROOT_RANK || (path.length === 0 && view.groupOf(view.objectAt(owner)) !== child.group)) return false;
+    if (owner === ROOT_RANK || (path.length === 0 && view.groupOf(view.objectAt(owner)) !== child.group))
+      return false;
     const [next] = (await familyAt(view, { owner: child.rank, path: [] }, this.task)).largest;
     return next?.group === child.group && next.bytes > child.bytes / 3;
   }

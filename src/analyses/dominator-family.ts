@@ -36,26 +36,46 @@ const LONGEST_POINT_READS_MS = 60;
 const LEAST_REMEMBERED = 8_192;
 
 export function familyAt(view: DominatorView, spot: Spot, task: Task): Promise<Family> {
-  return rememberIfLarge(view, 'family', spot, async () => readFewChildren(view, spot) ?? walkFamily(view, spot, task));
+  return rememberIfLarge(
+    view,
+    'family',
+    spot,
+    async () => readFewChildren(view, spot) ?? walkFamily(view, spot, task),
+  );
 }
 
 /** The crowds that a spot's members hold, `levels` deep, without those below `leastShare` of it. */
 export function crowdsBelow(view: DominatorView, spot: Spot, levels: number, leastShare: number, task: Task) {
   return rememberIfLarge(view, `crowds ${levels} ${leastShare}`, spot, async () => {
     const deepest = spot.path.length + levels;
-    const crowds = await view.index.machine.withScratch((scratch) => walkCrowds(view, scratch, spot, { deepest }, task));
+    const crowds = await view.index.machine.withScratch((scratch) =>
+      walkCrowds(view, scratch, spot, { deepest }, task),
+    );
     const leastBytes = leastShare * sumOfBytes(crowds);
     const prune = (all: Crowd[]): Crowd[] =>
-      all.filter(({ bytes }) => bytes >= leastBytes).map((crowd) => ({ ...crowd, children: prune(crowd.children) }));
+      all
+        .filter(({ bytes }) => bytes >= leastBytes)
+        .map((crowd) => ({ ...crowd, children: prune(crowd.children) }));
     return prune(crowds);
   });
 }
 
 /** Members `start` up to `end` of a family, and the bytes of all that come after them. */
-export async function membersAt(heap: Heap, view: DominatorView, spot: Spot, start: number, end: number, task: Task) {
+export async function membersAt(
+  heap: Heap,
+  view: DominatorView,
+  spot: Spot,
+  start: number,
+  end: number,
+  task: Task,
+) {
   const { count, bytes, largest } = await familyAt(view, spot, task);
   if (Math.min(end, count) <= largest.length) {
-    return { count, members: largest.slice(start, end), bytesAfter: bytes - sumOfBytes(largest.slice(0, end)) };
+    return {
+      count,
+      members: largest.slice(start, end),
+      bytesAfter: bytes - sumOfBytes(largest.slice(0, end)),
+    };
   }
   // The box is cached rather than the promise, which a cancellation would leave rejected.
   const sorted = heap.cached(view.cacheKey('sorted', spot), (): { ranks?: Uint32Array } => ({}));
@@ -70,21 +90,31 @@ export function garbageCrowds(view: DominatorView): Crowd[] {
   const crowds = new Map<Group, Crowd>();
   view.shallowBytesByShape.forEach((size, shape) => {
     const members = objects[shape] - reachableObjects[shape];
-    if (members * size > 0) join(crowds, view.groupByShape[shape], members, members * size, members * size, 0);
+    if (members * size > 0)
+      join(crowds, view.groupByShape[shape], members, members * size, members * size, 0);
   });
   return [...crowds.values()].sort(largestCrowdFirst);
 }
 
-export const sumOfBytes = (parts: readonly { bytes: number }[]): number => parts.reduce((sum, { bytes }) => sum + bytes, 0);
-export const sumOfMembers = (crowds: readonly Crowd[]): number => crowds.reduce((sum, { members }) => sum + members, 0);
+export const sumOfBytes = (parts: readonly { bytes: number }[]): number =>
+  parts.reduce((sum, { bytes }) => sum + bytes, 0);
+export const sumOfMembers = (crowds: readonly Crowd[]): number =>
+  crowds.reduce((sum, { members }) => sum + members, 0);
 
 export function memberAt(view: DominatorView, rank: Rank): Member {
   const object = view.objectAt(rank);
   return { rank, object, group: view.groupOf(object), bytes: view.bytesAt(rank) };
 }
 
-function rememberIfLarge<Result>(view: DominatorView, what: string, spot: Spot, compute: () => Promise<Result>) {
-  return view.sizeAt(spot.owner) < LEAST_REMEMBERED ? compute() : view.index.remember(view.cacheKey(what, spot), compute);
+function rememberIfLarge<Result>(
+  view: DominatorView,
+  what: string,
+  spot: Spot,
+  compute: () => Promise<Result>,
+) {
+  return view.sizeAt(spot.owner) < LEAST_REMEMBERED
+    ? compute()
+    : view.index.remember(view.cacheKey(what, spot), compute);
 }
 
 function readFewChildren(view: DominatorView, { owner, path }: Spot): Family | undefined {
@@ -120,8 +150,23 @@ function familyOf(crowds: Crowd[], largest: Member[]): Family {
   return { count: sumOfMembers(crowds), bytes: sumOfBytes(crowds), largest, crowds };
 }
 
-function join(crowds: Map<Group, Crowd>, group: Group, members: number, bytes: number, shallowBytes: number, largest: Rank) {
-  const crowd = crowds.get(group) ?? { group, members: 0, nested: 0, bytes: 0, shallowBytes: 0, largest, children: [] };
+function join(
+  crowds: Map<Group, Crowd>,
+  group: Group,
+  members: number,
+  bytes: number,
+  shallowBytes: number,
+  largest: Rank,
+) {
+  const crowd = crowds.get(group) ?? {
+    group,
+    members: 0,
+    nested: 0,
+    bytes: 0,
+    shallowBytes: 0,
+    largest,
+    children: [],
+  };
   crowd.members += members;
   crowd.bytes += bytes;
   crowd.shallowBytes += shallowBytes;
@@ -131,7 +176,7 @@ function join(crowds: Map<Group, Crowd>, group: Group, members: number, bytes: n
 /** Millions of siblings have few distinct sizes, so this goes from one run of equal sizes to the next. */
 function sumOfSorted(view: DominatorView, ranks: Uint32Array): number {
   let sum = 0;
-  for (let start = 0; start < ranks.length; ) {
+  for (let start = 0; start < ranks.length;) {
     const bytes = view.bytesAt(ranks[start]);
     const length = firstWhere(ranks.length - start, (i) => view.bytesAt(ranks[start + i]) < bytes);
     sum += length * bytes;

@@ -43,10 +43,16 @@ export function labelIdsOf(index: HeapIndex, object: ObjectId, field?: FieldId):
 
 export function labelFrom(heap: Heap, { classId, represents, field, ...rest }: LabelIds): Label {
   const nameOf = (id: ClassId | undefined) => (id === undefined ? undefined : heap.classes.all[id].name);
-  return { ...rest, className: nameOf(classId), classObjectOf: nameOf(represents), field: field && fieldName(heap, field) };
+  return {
+    ...rest,
+    className: nameOf(classId),
+    classObjectOf: nameOf(represents),
+    field: field && fieldName(heap, field),
+  };
 }
 
-export const fieldName = (heap: Heap, { classId, list, place }: FieldId): string => heap.classes.all[classId][list][place].name;
+export const fieldName = (heap: Heap, { classId, list, place }: FieldId): string =>
+  heap.classes.all[classId][list][place].name;
 
 /** The first field or static by which an object holds each target. An array's elements have no names. */
 export function fieldsByTarget(index: HeapIndex, holder: ObjectId | undefined): Map<ObjectId, FieldId> {

@@ -61,7 +61,8 @@ export async function dominatorMap(heap: Heap, args: DominatorMapArgs, task: Tas
     let key = label.address ?? parentKey ?? at.key;
     if (kind === 'garbage') key = GARBAGE;
     // The smaller members of a crowd are listed under that same crowd.
-    if (parentKey && (kind === 'crowd' || (kind === 'others' && !parentIsCrowd))) key = crowdKey(parentKey, label.className!);
+    if (parentKey && (kind === 'crowd' || (kind === 'others' && !parentIsCrowd)))
+      key = crowdKey(parentKey, label.className!);
     const drawn = children?.filter((child) => child.kind !== 'crowd' || child.bytes >= leastBytes);
     const below = drawn?.length ? drawn.map((child) => named(child, key, kind === 'crowd')) : undefined;
     return { ...label, kind, key, bytes, objects, retainedObjects, children: below };
@@ -75,10 +76,18 @@ function prunedAt(view: DominatorView, at: Located, mostCells: number, task: Tas
   if (at.in === 'tree') {
     const prune = () => cellsAt(view, at.spot, mostCells, task);
     // The overview asks for this one at every reopening.
-    return at.key === WHOLE_HEAP ? index.remember(view.cacheKey(`cells ${mostCells}`, at.spot), prune) : prune();
+    return at.key === WHOLE_HEAP
+      ? index.remember(view.cacheKey(`cells ${mostCells}`, at.spot), prune)
+      : prune();
   }
   if (at.object === undefined) return garbageCell(view, sumOfBytes(garbageCrowds(view)) / mostCells);
-  return { kind: 'object', label: labelIdsOf(index, at.object), bytes: index.shallowBytesOf(at.object), objects: 1, retainedObjects: 0 };
+  return {
+    kind: 'object',
+    label: labelIdsOf(index, at.object),
+    bytes: index.shallowBytesOf(at.object),
+    objects: 1,
+    retainedObjects: 0,
+  };
 }
 
 function unexploredIn(cell: Cell): Cell[] {

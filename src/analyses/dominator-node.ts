@@ -28,4 +28,5 @@ export function parseNodeKey(key: NodeKey): DominatorNode | undefined {
   return address === undefined ? undefined : { owner: formatAddress(address), classNames };
 }
 
-export const formatNodeKey = ({ owner, classNames }: DominatorNode): NodeKey => classNames.reduce(crowdKey, owner);
+export const formatNodeKey = ({ owner, classNames }: DominatorNode): NodeKey =>
+  classNames.reduce(crowdKey, owner);

@@ -31,12 +31,19 @@ interface Run {
 const MOST_STEPS_UP = 100;
 const RUNS_KEPT_AT_EACH_END = 16;
 
-export async function dominatorPath(heap: Heap, { node }: { node?: NodeKey }, task: Task): Promise<DominatorPath> {
+export async function dominatorPath(
+  heap: Heap,
+  { node }: { node?: NodeKey },
+  task: Task,
+): Promise<DominatorPath> {
   const { index } = heap;
   const view = await DominatorView.of(index);
   const at = locate(heap, node);
   const crumbOf = (object: ObjectId): Crumb => {
-    const label = labelFrom(heap, labelIdsOf(index, object, fieldsByTarget(index, index.dominatorOf(object)).get(object)));
+    const label = labelFrom(
+      heap,
+      labelIdsOf(index, object, fieldsByTarget(index, index.dominatorOf(object)).get(object)),
+    );
     return { ...label, kind: 'object', key: label.address! };
   };
 
@@ -44,7 +51,13 @@ export async function dominatorPath(heap: Heap, { node }: { node?: NodeKey }, ta
   if (at.in === 'garbage') crumbs.push({ kind: 'garbage', key: GARBAGE });
   else if (at.object !== undefined) {
     const runs = runsByWalkingUp(view, at.object) ?? (await runsFromTheTop(view, at.spot.owner, task));
-    crumbs.push(...runs.map(({ first, length, afterGap }) => ({ ...crumbOf(first), run: length > 1 ? length : undefined, afterGap })));
+    crumbs.push(
+      ...runs.map(({ first, length, afterGap }) => ({
+        ...crumbOf(first),
+        run: length > 1 ? length : undefined,
+        afterGap,
+      })),
+    );
   }
   if (at.object !== undefined) crumbs.push(crumbOf(at.object));
   for (const group of at.in === 'tree' ? at.spot.path : []) {
@@ -57,7 +70,11 @@ export async function dominatorPath(heap: Heap, { node }: { node?: NodeKey }, ta
 
 function runsByWalkingUp(view: DominatorView, object: ObjectId): Run[] | undefined {
   const runs: Run[] = [];
-  for (let above = view.index.dominatorOf(object), steps = 0; above !== undefined; above = view.index.dominatorOf(above)) {
+  for (
+    let above = view.index.dominatorOf(object), steps = 0;
+    above !== undefined;
+    above = view.index.dominatorOf(above)
+  ) {
     if (++steps > MOST_STEPS_UP) return undefined;
     const continues = runs.length > 0 && view.groupOf(runs[0].first) === view.groupOf(above);
     runs.unshift({ first: above, length: 1 + (continues ? runs.shift()!.length : 0) });
@@ -72,12 +89,19 @@ function runsFromTheTop(view: DominatorView, target: Rank, task: Task): Promise<
     const pairs = scratch.allocate(Uint32Array, 4 * half);
     const groupByShape = await scratch.copyIn(Uint32Array, view.groupByShape);
     const job = { over: target, globals: view.columns, task };
-    const count = await machine.inOrder('listDominatorRuns', { ...job, args: [target, groupByShape, pairs, half] });
+    const count = await machine.inOrder('listDominatorRuns', {
+      ...job,
+      args: [target, groupByShape, pairs, half],
+    });
     const words = await machine.copyOut(pairs);
     const skipped = Math.max(0, count - 2 * half);
     return Array.from({ length: count - skipped }, (_, i) => {
       const place = i < half ? i : half + ((i + skipped) % half);
-      return { first: view.objectAt(words[2 * place]), length: words[2 * place + 1], afterGap: skipped > 0 && i === half };
+      return {
+        first: view.objectAt(words[2 * place]),
+        length: words[2 * place + 1],
+        afterGap: skipped > 0 && i === half,
+      };
     });
   });
 }

@@ -2,7 +2,16 @@ import type { Heap } from '../heap/heap';
 import type { Obj } from '../heap/obj';
 import type { AndroidHeap, Tally } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
-import { crowdsBelow, familyAt, garbageCrowds, memberAt, membersAt, sumOfBytes, sumOfMembers, type Member } from './dominator-family';
+import {
+  crowdsBelow,
+  familyAt,
+  garbageCrowds,
+  memberAt,
+  membersAt,
+  sumOfBytes,
+  sumOfMembers,
+  type Member,
+} from './dominator-family';
 import { fieldName, fieldsByTarget, type FieldId } from './dominator-labels';
 import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
 import { DominatorView, locate, type Spot } from './dominator-view';
@@ -122,15 +131,22 @@ class Lister {
       const obj = this.heap.obj(object);
       return { object: obj, retainedBytes: obj.retainedBytes, children: [] };
     }
-    const crowds = garbageCrowds(this.view).filter(({ group }) => !className || this.nameOf(group) === className);
+    const crowds = garbageCrowds(this.view).filter(
+      ({ group }) => !className || this.nameOf(group) === className,
+    );
     const tree: DominatorTree = { retainedBytes: sumOfBytes(crowds), children: [] };
     if (className === undefined) {
       tree.children = crowds.slice(start, end).map((crowd) => this.group(GARBAGE, crowd));
-      if (crowds.length > end) tree.remainder = { children: crowds.length - end, retainedBytes: sumOfBytes(crowds.slice(end)) };
+      if (crowds.length > end)
+        tree.remainder = { children: crowds.length - end, retainedBytes: sumOfBytes(crowds.slice(end)) };
       return tree;
     }
     // From the first, since the remainder is what all of those leave.
-    const { total, objects } = await findObjects(this.heap, { className, exactMatch: true, unreachable: true, limit: end }, this.task);
+    const { total, objects } = await findObjects(
+      this.heap,
+      { className, exactMatch: true, unreachable: true, limit: end },
+      this.task,
+    );
     tree.children = objects.slice(start).map((obj) => ({ ...obj, retainedObjects: 0 }));
     const retainedBytes = objects.reduce((left, { shallowBytes }) => left - shallowBytes, tree.retainedBytes);
     if (total > end) tree.remainder = { children: total - end, retainedBytes };
@@ -146,7 +162,9 @@ class Lister {
   private async groups({ key, spot }: Opening, start: number, end: number) {
     const { view, task } = this;
     const isCrowd = spot.path.length > 0;
-    const crowds = isCrowd ? ((await crowdsBelow(view, spot, 1, 0, task))[0]?.children ?? []) : (await familyAt(view, spot, task)).crowds;
+    const crowds = isCrowd
+      ? ((await crowdsBelow(view, spot, 1, 0, task))[0]?.children ?? [])
+      : (await familyAt(view, spot, task)).crowds;
     const fields = fieldsByTarget(view.index, isCrowd ? undefined : view.holderAt(spot));
     const listed = crowds.slice(start, end).map((crowd) =>
       crowd.members === 1 && this.args.ungroupSingles
@@ -161,7 +179,11 @@ class Lister {
   }
 
   private child({ rank, object, bytes }: Member, fields: Map<number, FieldId>) {
-    const branch: DominatorChild = { ...this.heap.obj(object), retainedBytes: bytes, retainedObjects: this.view.sizeAt(rank) - 1 };
+    const branch: DominatorChild = {
+      ...this.heap.obj(object),
+      retainedBytes: bytes,
+      retainedObjects: this.view.sizeAt(rank) - 1,
+    };
     const field = fields.get(object);
     if (field) branch.field = fieldName(this.heap, field);
     return { branch, key: branch.address, spot: { owner: rank, path: [] } };
@@ -169,7 +191,13 @@ class Lister {
 
   private group(parent: NodeKey, { group, members, shallowBytes, bytes }: Crowd): DominatorGroup {
     const className = this.nameOf(group);
-    return { group: crowdKey(parent, className), className, objects: members, shallowBytes, retainedBytes: bytes };
+    return {
+      group: crowdKey(parent, className),
+      className,
+      objects: members,
+      shallowBytes,
+      retainedBytes: bytes,
+    };
   }
 
   private nameOf(classId: number): string {

@@ -9,7 +9,12 @@ export const ROOT_RANK: Rank = 0;
 
 type TreeColumns = Pick<
   Columns,
-  'shapeByObject' | 'objectByRank' | 'subtreeSizeByRank' | 'retainedByRank' | 'retainedHighByRank' | 'bytesByShape'
+  | 'shapeByObject'
+  | 'objectByRank'
+  | 'subtreeSizeByRank'
+  | 'retainedByRank'
+  | 'retainedHighByRank'
+  | 'bytesByShape'
 >;
 
 /** Classes of one name are one group, whichever loaders they came from. Its number is the first one's. */
@@ -54,9 +59,12 @@ export class DominatorView {
       ...index.pick('shapeByObject', 'objectByRank', 'subtreeSizeByRank'),
       ...index.pick('retainedByRank', 'retainedHighByRank', 'bytesByShape'),
     };
-    if (!androidHeap) return new DominatorView(index, androidHeap, columns, groupByShape, shapes.shallowBytes);
+    if (!androidHeap)
+      return new DominatorView(index, androidHeap, columns, groupByShape, shapes.shallowBytes);
 
-    const bytes = shapes.shallowBytes.map((size, shape) => (ANDROID_HEAPS[shapes.androidHeap[shape]] === androidHeap ? size : 0));
+    const bytes = shapes.shallowBytes.map((size, shape) =>
+      ANDROID_HEAPS[shapes.androidHeap[shape]] === androidHeap ? size : 0,
+    );
     const over = columns.objectByRank.length;
     const sums = machine.allocate(Uint32Array, over + 1);
     columns.bytesByShape = await machine.copyIn(Float64Array, bytes);
@@ -71,7 +79,9 @@ export class DominatorView {
   }
 
   bytesAt(rank: Rank): number {
-    return this.androidHeap ? this.columns.retainedByRank.get(rank) * SIZE_UNIT : this.index.retainedBytesAt(rank);
+    return this.androidHeap
+      ? this.columns.retainedByRank.get(rank) * SIZE_UNIT
+      : this.index.retainedBytesAt(rank);
   }
 
   objectAt(rank: Rank): ObjectId {
@@ -108,12 +118,14 @@ export function locate(heap: Heap, text: NodeKey = WHOLE_HEAP): Located {
   if (!node) throw new Refusal(`"${text}" is neither an address nor a group of the dominator tree.`);
   const key = formatNodeKey(node);
   const path = node.classNames.map((className) => {
-    const found = heap.classes.all.find(({ name }) => name === className);
+    const found = heap.classes.named(className).at(0);
     if (!found) throw new Refusal(`This dump has no class named ${className}.`);
     return found.id;
   });
   if (node.owner === GARBAGE) return { in: 'garbage', key, className: node.classNames[0] };
   const object = node.owner === WHOLE_HEAP ? undefined : heap.resolve(node.owner);
   const owner = object === undefined ? ROOT_RANK : heap.index.rankOf(object);
-  return owner === undefined ? { in: 'garbage', key, object } : { in: 'tree', key, spot: { owner, path }, object };
+  return owner === undefined
+    ? { in: 'garbage', key, object }
+    : { in: 'tree', key, spot: { owner, path }, object };
 }

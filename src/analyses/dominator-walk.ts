@@ -97,18 +97,33 @@ function readCrowds(words: Uint32Array): Crowd[] {
 }
 
 /** All `count` members of a spot, largest first. */
-export function sortMembers(view: DominatorView, spot: Spot, count: number, largestBytes: number, task: Task) {
+export function sortMembers(
+  view: DominatorView,
+  spot: Spot,
+  count: number,
+  largestBytes: number,
+  task: Task,
+) {
   const { machine } = view.index;
   return machine.withScratch(async (scratch) => {
     let ranks = scratch.allocate(Uint32Array, count, 'anything');
     let sorted = scratch.allocate(Uint32Array, count, 'anything');
-    await walkCrowds(view, scratch, spot, { deepest: spot.path.length, members: ranks, keepsAll: true }, task);
+    await walkCrowds(
+      view,
+      scratch,
+      spot,
+      { deepest: spot.path.length, members: ranks, keepsAll: true },
+      task,
+    );
     const job = { over: count, globals: view.columns, task };
     for (let shift = 0; 2 ** shift <= largestBytes / SIZE_UNIT; shift += DIGIT_BITS) {
       const counts = scratch.allocate(Uint32Array, 2 ** DIGIT_BITS);
       const mask = 2 ** DIGIT_BITS - 1;
       await machine.inOrder('countSizeDigits', { ...job, args: [ranks, counts, shift, mask, view.hasHigh] });
-      await machine.inOrder('placeBySizeDigit', { ...job, args: [ranks, counts, shift, mask, view.hasHigh, sorted] });
+      await machine.inOrder('placeBySizeDigit', {
+        ...job,
+        args: [ranks, counts, shift, mask, view.hasHigh, sorted],
+      });
       [ranks, sorted] = [sorted, ranks];
     }
     return machine.copyOut(ranks);

@@ -5,6 +5,9 @@ import type { Chain, ChainArgs } from './chain';
 import type { ClassesNamed, ClassesNamedArgs } from './classes-named';
 import type { CollectionContents, CollectionContentsArgs } from './collection-contents';
 import type { ObjectDescription } from './describe-object';
+import { dominatorMap } from './dominator-map';
+import { dominatorPath } from './dominator-path';
+import { dominatorTree } from './dominator-tree';
 import type { FindObjectsArgs, FoundObjects } from './find-objects';
 import type { Histogram, HistogramArgs } from './histogram';
 import type { Objects, ObjectsArgs } from './objects';
@@ -29,13 +32,15 @@ interface Landing {
 /** Everything that can be asked of a dump. Arguments and answers cross from a worker, so they are plain data. */
 export const questions = {
   ...({} as Landing),
+  dominatorMap,
+  dominatorPath,
+  dominatorTree,
 };
 
 type Questions = typeof questions;
 export type QuestionName = keyof Questions;
-export type ArgsOf<Name extends QuestionName> = Parameters<Questions[Name]> extends [Heap, infer Args, ...unknown[]]
-  ? Args
-  : object;
+export type ArgsOf<Name extends QuestionName> =
+  Parameters<Questions[Name]> extends [Heap, infer Args, ...unknown[]] ? Args : object;
 export type AnswerOf<Name extends QuestionName> = Awaited<ReturnType<Questions[Name]>>;
 
 export async function answer<Name extends QuestionName>(

@@ -8,9 +8,16 @@ export type Place =
   | { kind: 'object'; address: string }
   /** The dominator tree under an object, or from its root. `group` narrows it to a crowd of siblings. */
   | { kind: 'map'; address?: string; view?: MapView; group?: string; heap?: string }
-  | { kind: 'histogram'; filter?: string; groupBy?: 'class' | 'package' | 'loader' }
+  | { kind: 'histogram'; filter?: string; groupBy?: 'class' | 'package' | 'loader'; among?: 'garbage' }
   /** `className` is exact; `search` is what a person typed in the class box; `text` is string content. */
-  | { kind: 'objects'; className?: string; search?: string; text?: string }
+  | {
+      kind: 'objects';
+      className?: string;
+      search?: string;
+      text?: string;
+      among?: 'garbage';
+      include?: 'subclasses';
+    }
   | { kind: 'starred' }
   | { kind: 'notes' }
   | { kind: 'storage' }
@@ -30,8 +37,11 @@ const GRAMMAR: { [Kind in PlaceKind]: Grammar<keyof PlaceOf<Kind>> } = {
   overview: {},
   object: { subject: 'address' },
   map: { subject: 'address', options: { view: MAP_VIEWS, group: 'text', heap: 'text' } },
-  histogram: { options: { filter: 'text', groupBy: ['class', 'package', 'loader'] } },
-  objects: { subject: 'className', options: { search: 'text', text: 'text' } },
+  histogram: { options: { filter: 'text', groupBy: ['class', 'package', 'loader'], among: ['garbage'] } },
+  objects: {
+    subject: 'className',
+    options: { search: 'text', text: 'text', among: ['garbage'], include: ['subclasses'] },
+  },
   starred: {},
   notes: {},
   storage: {},

@@ -1,4 +1,14 @@
-import { Bot, Box, Gauge, NotebookText, Star, type LucideIcon } from 'lucide-preact';
+import {
+  Bot,
+  Box,
+  Gauge,
+  NotebookText,
+  Star,
+  ChartBarDecreasing,
+  LayoutDashboard,
+  List,
+  type LucideIcon,
+} from 'lucide-preact';
 import type { ComponentType } from 'preact';
 import { partsOf, type Place, type PlaceKind, type PlaceOf } from '../investigation/place';
 import type { OpenDump } from '../tools/dumps/open-dump';
@@ -25,7 +35,31 @@ export interface ScreenEntry<Kind extends PlaceKind> {
 
 /** Every place's screen. The sidebar, the palette and the accessibility test all read this table, in this order. */
 export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
-  overview: { title: 'Overview', icon: Gauge, group: 'Memory', load: () => import('./overview/overview-screen') },
+  overview: {
+    title: 'Overview',
+    icon: Gauge,
+    group: 'Memory',
+    load: () => import('./overview/overview-screen'),
+  },
+  map: {
+    title: 'Dominator tree',
+    icon: LayoutDashboard,
+    group: 'Memory',
+    load: () => import('./maps/map-screen'),
+  },
+  histogram: {
+    title: 'Histogram',
+    icon: ChartBarDecreasing,
+    group: 'Memory',
+    load: () => import('./histogram/histogram-screen'),
+  },
+  objects: {
+    title: 'Objects',
+    icon: List,
+    group: 'Memory',
+    keepsPanes: true,
+    load: () => import('./objects/objects-screen'),
+  },
   object: { title: 'Object', icon: Box, load: () => import('./panes/object-screen') },
   starred: {
     title: 'Starred',
@@ -34,7 +68,12 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     keepsPanes: true,
     load: () => import('./starred/starred-screen'),
   },
-  notes: { title: 'Notes', icon: NotebookText, group: 'Investigation', load: () => import('./notes/notes-screen') },
+  notes: {
+    title: 'Notes',
+    icon: NotebookText,
+    group: 'Investigation',
+    load: () => import('./notes/notes-screen'),
+  },
   'agent-logs': {
     title: 'Agent logs',
     icon: Bot,

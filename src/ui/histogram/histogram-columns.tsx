@@ -9,12 +9,25 @@ import type { Column, Sort } from '../widgets/table/table-model';
 const TITLES = { class: 'Class', package: 'Package', loader: 'Class loader' };
 
 /** The bars show whatever the table is sorted by, as a share of `whole`. */
-export function histogramColumns(place: PlaceOf<'histogram'>, sort: Sort, whole: Tally | undefined): Column<HistogramRow>[] {
+export function histogramColumns(
+  place: PlaceOf<'histogram'>,
+  sort: Sort,
+  whole: Tally | undefined,
+): Column<HistogramRow>[] {
   const { groupBy = 'class' } = place;
   const { objects = Infinity, bytes = Infinity } = whole ?? {};
-  const classes = { ...countColumn<HistogramRow>('classes', 'Classes', (row) => row.classes), optional: true };
+  const classes = {
+    ...countColumn<HistogramRow>('classes', 'Classes', (row) => row.classes),
+    optional: true,
+  };
   return [
-    { id: 'name', title: TITLES[groupBy], sortable: true, value: (row) => row.className, cell: (row) => <Name row={row} place={place} /> },
+    {
+      id: 'name',
+      title: TITLES[groupBy],
+      sortable: true,
+      value: (row) => row.className,
+      cell: (row) => <Name row={row} place={place} />,
+    },
     ...(groupBy === 'class' ? [] : [classes]),
     countColumn('objects', 'Objects', (row) => row.objects, true),
     bytesColumn('shallow', 'Shallow', (row) => row.shallowBytes, true),
@@ -27,7 +40,13 @@ export function histogramColumns(place: PlaceOf<'histogram'>, sort: Sort, whole:
   ];
 }
 
-function Name({ row: { className, address = '0x0' }, place }: { row: HistogramRow; place: PlaceOf<'histogram'> }) {
+function Name({
+  row: { className, address = '0x0' },
+  place,
+}: {
+  row: HistogramRow;
+  place: PlaceOf<'histogram'>;
+}) {
   const { groupBy, among } = place;
   if (groupBy === 'loader') {
     return (
@@ -39,7 +58,9 @@ function Name({ row: { className, address = '0x0' }, place }: { row: HistogramRo
   }
   if (groupBy === 'package') {
     const prefix = /^[\w$.]+$/.test(className) ? `${className}.`.replace(/[.$]/g, '\\$&') : '';
-    return <PlaceLink place={{ kind: 'histogram', among, filter: `^${prefix}[^.]+$` }}>{className}</PlaceLink>;
+    return (
+      <PlaceLink place={{ kind: 'histogram', among, filter: `^${prefix}[^.]+$` }}>{className}</PlaceLink>
+    );
   }
   // The package comes last, so that it is what a narrow column cuts off.
   return (

@@ -30,7 +30,14 @@ export default function HistogramScreen({ dump, place }: ScreenProps<'histogram'
   const rows = useCallback<LoadRows<HistogramRow>>(
     async (paging, task) => {
       const sortBy = sort.column as HistogramArgs['sortBy'];
-      const args = { ...paging, filter, groupBy, unreachable, sortBy, reverse: sort.descending === (sortBy === 'name') };
+      const args = {
+        ...paging,
+        filter,
+        groupBy,
+        unreachable,
+        sortBy,
+        reverse: sort.descending === (sortBy === 'name'),
+      };
       const histogram = await dump.ask('histogram', args, { ...task, visibility: 'all' });
       if (!task.signal.aborted) setSums(histogram);
       return histogram;
@@ -41,9 +48,19 @@ export default function HistogramScreen({ dump, place }: ScreenProps<'histogram'
   const { many } = GROUPINGS.find(({ value }) => value === groupBy)!;
   const toolbar = (
     <>
-      <SearchInput label="Filter classes" placeholder="Name or regular expression" value={filter} onChange={(filter) => amend({ filter })} />
+      <SearchInput
+        label="Filter classes"
+        placeholder="Name or regular expression"
+        value={filter}
+        onChange={(filter) => amend({ filter })}
+      />
       <AmongSelect value={among} onChange={(among) => amend({ among })} />
-      <Segmented label="Group by" options={GROUPINGS} value={groupBy} onChange={(groupBy) => amend({ groupBy })} />
+      <Segmented
+        label="Group by"
+        options={GROUPINGS}
+        value={groupBy}
+        onChange={(groupBy) => amend({ groupBy })}
+      />
     </>
   );
   return (
@@ -55,9 +72,14 @@ export default function HistogramScreen({ dump, place }: ScreenProps<'histogram'
         sort={sort}
         onSort={setSort}
         summary={(total) =>
-          sums && `${plural(total, groupBy, many)} · ${plural(sums.objects, 'object')} · ${formatBytes(sums.shallowBytes)}`
+          sums &&
+          `${plural(total, groupBy, many)} · ${plural(sums.objects, 'object')} · ${formatBytes(sums.shallowBytes)}`
         }
-        empty={filter ? `No class matches “${filter}”. Try part of a name, such as HashMap.` : 'This dump has no garbage.'}
+        empty={
+          filter
+            ? `No class matches “${filter}”. Try part of a name, such as HashMap.`
+            : 'This dump has no garbage.'
+        }
       />
     </Screen>
   );

@@ -10,7 +10,7 @@ const MOST_LETTERS = 120;
 export function CellCard({ cell, heapBytes }: { cell: MapCell; heapBytes: number }) {
   const { address, strength = 'strong', retainedObjects } = cell;
   const answer = useAnswer('objects', address ? { addresses: [address] } : undefined);
-  const obj = answer.value?.objects.find((found) => found?.address === address);
+  const obj = answer.value?.find((found) => found?.address === address);
   return (
     <div class="cell-card">
       <strong>{cellName(cell)}</strong>
@@ -21,7 +21,13 @@ export function CellCard({ cell, heapBytes }: { cell: MapCell; heapBytes: number
       )}
       {obj && (
         <div>
-          <Preview obj={{ ...obj, text: obj.text?.slice(0, MOST_LETTERS), textLength: obj.textLength ?? obj.text?.length }} />
+          <Preview
+            obj={{
+              ...obj,
+              text: obj.text?.slice(0, MOST_LETTERS),
+              textLength: obj.textLength ?? obj.text?.length,
+            }}
+          />
         </div>
       )}
       <div>
@@ -30,7 +36,9 @@ export function CellCard({ cell, heapBytes }: { cell: MapCell; heapBytes: number
         {(cell.kind === 'garbage' || cell.kind === 'heap') && `, in ${plural(cell.objects, 'object')}`}
       </div>
       {strength === 'unreachable' && <div class="muted">Unreachable: the next collection frees it.</div>}
-      {strength !== 'unreachable' && strength !== 'strong' && <div class="muted">Held only by a {strength} reference.</div>}
+      {strength !== 'unreachable' && strength !== 'strong' && (
+        <div class="muted">Held only by a {strength} reference.</div>
+      )}
     </div>
   );
 }

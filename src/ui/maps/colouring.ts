@@ -26,7 +26,11 @@ const VERDICT_HUES: Record<Verdict, number> = { STUCK: 5, EXPECTED: 6, UNKNOWN: 
 
 const cellsIn = (cell: MapCell): MapCell[] => [cell, ...(cell.children ?? []).flatMap(cellsIn)];
 
-function colouringOf(root: MapCell, entries: LegendEntry[], labelOf: (cell: MapCell) => string | undefined): Colouring {
+function colouringOf(
+  root: MapCell,
+  entries: LegendEntry[],
+  labelOf: (cell: MapCell) => string | undefined,
+): Colouring {
   const entryOf = (cell: MapCell) => entries.find(({ label }) => label === labelOf(cell));
   const used = new Set(cellsIn(root).map(entryOf));
   return { entryOf, legend: entries.filter((entry) => used.has(entry)) };
@@ -43,11 +47,15 @@ export function byVerdict(root: MapCell, verdicts: Verdicts, dominators: readonl
   function visit(cell: MapCell, underStuck: boolean): boolean {
     const own = verdicts.get(cell.address ?? '');
     const stuck = own === 'STUCK' || (underStuck && own !== 'EXPECTED');
-    const expected = (cell.children ?? []).map((child) => visit(child, stuck)).includes(true) || own === 'EXPECTED';
+    const expected =
+      (cell.children ?? []).map((child) => visit(child, stuck)).includes(true) || own === 'EXPECTED';
     spread.set(cell, stuck ? 'STUCK' : expected ? 'EXPECTED' : 'UNKNOWN');
     return expected;
   }
-  visit(root, dominators.some((address) => verdicts.get(address) === 'STUCK'));
+  visit(
+    root,
+    dominators.some((address) => verdicts.get(address) === 'STUCK'),
+  );
   const entries = Object.entries(VERDICT_HUES).map(([label, hue]) => ({ label, hue: `--hue-${hue}` }));
   return colouringOf(root, entries, (cell) => spread.get(cell));
 }
@@ -60,14 +68,21 @@ export function byPackage(root: MapCell, lastHues: Map<string, string>): Colouri
     if (name && !above.includes(name)) bytesByPackage.set(name, (bytesByPackage.get(name) ?? 0) + cell.bytes);
     for (const child of cell.children ?? []) add(child, [...above, name]);
   })(root, []);
-  const largest = [...bytesByPackage].sort((a, b) => b[1] - a[1]).slice(0, HUES.length).map(([name]) => name);
+  const largest = [...bytesByPackage]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, HUES.length)
+    .map(([name]) => name);
 
   const free = new Set(HUES);
   const newcomers = largest.filter((name) => !free.delete(lastHues.get(name) ?? ''));
   const remaining = [...free];
   newcomers.forEach((name, i) => lastHues.set(name, remaining[i]));
   const entries = [...largest.map((label) => ({ label, hue: lastHues.get(label)! })), OTHER];
-  return colouringOf(root, entries, (cell) => largest.find((name) => name === packageLabel(cell)) ?? (cell.className && OTHER.label));
+  return colouringOf(
+    root,
+    entries,
+    (cell) => largest.find((name) => name === packageLabel(cell)) ?? (cell.className && OTHER.label),
+  );
 }
 
 /** Sub-packages share a hue: `java.util`, `org.apache.lucene`. */
@@ -76,5 +91,8 @@ function packageLabel({ classObjectOf, className }: MapCell): string | undefined
   if (name === undefined) return undefined;
   if (/^(boolean|char|float|double|byte|short|int|long)\[/.test(name)) return 'primitive arrays';
   const parts = packageOf(name).split('.');
-  return parts.slice(0, parts[0].length <= 3 && parts[0] !== 'sun' && parts[0] !== 'jdk' ? 3 : 2).join('.') || 'default package';
+  return (
+    parts.slice(0, parts[0].length <= 3 && parts[0] !== 'sun' && parts[0] !== 'jdk' ? 3 : 2).join('.') ||
+    'default package'
+  );
 }

@@ -52,9 +52,12 @@ function FullMap({ dump, object, place = { kind: 'map', address: object } }: Dom
   const view = VIEWS.find(({ value }) => value === (place.view ?? lastView.value)) ?? VIEWS[0];
   const from = { ...place, view: view.value };
   const path = useAnswer('dominatorPath', { node }).value;
-  const heaps = Object.keys(useAnswer('overview', dump.summary.value?.android ? {} : undefined).value?.byAndroidHeap ?? {});
+  const heaps = Object.keys(
+    useAnswer('overview', dump.summary.value?.android ? {} : undefined).value?.byAndroidHeap ?? {},
+  );
   const heap = ANDROID_HEAPS.find((name) => name === place.heap);
-  const colourings: ColourBy[] = mapVerdictsOf(dump).value.size > 0 ? ['package', 'strength', 'verdict'] : ['package', 'strength'];
+  const colourings: ColourBy[] =
+    mapVerdictsOf(dump).value.size > 0 ? ['package', 'strength', 'verdict'] : ['package', 'strength'];
   const colourBy = colourings.find((name) => name === lastColourBy.value) ?? 'package';
 
   const within = (target: Place): Place =>
@@ -76,7 +79,10 @@ function FullMap({ dump, object, place = { kind: 'map', address: object } }: Dom
           {heaps.length > 1 && (
             <Select
               label="Android heap"
-              options={[{ value: '', label: 'All heaps' }, ...heaps.map((value) => ({ value, label: `${value} heap` }))]}
+              options={[
+                { value: '', label: 'All heaps' },
+                ...heaps.map((value) => ({ value, label: `${value} heap` })),
+              ]}
               value={heap ?? ''}
               onChange={(value) => go({ ...from, heap: value || undefined }, { replace: !object })}
             />

@@ -48,7 +48,13 @@ export function MapPicture(props: MapPictureProps) {
       <Answered
         answer={quick}
         label="Measuring…"
-        empty={({ root }) => root.bytes === 0 && <Empty>Nothing here takes up any memory{props.args.heap && ` in the ${props.args.heap} heap`}.</Empty>}
+        empty={({ root }) =>
+          root.bytes === 0 && (
+            <Empty>
+              Nothing here takes up any memory{props.args.heap && ` in the ${props.args.heap} heap`}.
+            </Empty>
+          )
+        }
       >
         {(map) => <Drawing {...props} {...(detailed ?? map)} />}
       </Answered>
@@ -56,7 +62,13 @@ export function MapPicture(props: MapPictureProps) {
   );
 }
 
-function Drawing({ root, heapBytes, colourBy, dominators = [], ...props }: MapPictureProps & { root: MapCell; heapBytes: number }) {
+function Drawing({
+  root,
+  heapBytes,
+  colourBy,
+  dominators = [],
+  ...props
+}: MapPictureProps & { root: MapCell; heapBytes: number }) {
   const verdicts = mapVerdictsOf(useDump()).value;
   const colouring = useMemo(() => {
     if (colourBy === 'verdict') return byVerdict(root, verdicts, dominators);

@@ -13,8 +13,10 @@ export function keyOfPlace({ address, group }: MapPlace): NodeKey {
 /** The place of a node, drawn as `from` is. The garbage of one class has no tree to draw, so it is a list. */
 export function placeOfKey(key: NodeKey, { view, heap }: MapPlace): Place {
   const { owner, classNames } = parseNodeKey(key)!;
-  if (owner === GARBAGE && classNames.length > 0) return { kind: 'objects', className: classNames[0], among: 'garbage' };
-  if (owner === GARBAGE || owner === WHOLE_HEAP) return { kind: 'map', view, heap, group: key === WHOLE_HEAP ? undefined : key };
+  if (owner === GARBAGE && classNames.length > 0)
+    return { kind: 'objects', className: classNames[0], among: 'garbage' };
+  if (owner === GARBAGE || owner === WHOLE_HEAP)
+    return { kind: 'map', view, heap, group: key === WHOLE_HEAP ? undefined : key };
   return { kind: 'map', view, heap, address: owner, group: key.slice(owner.length + 1) || undefined };
 }
 

@@ -41,15 +41,29 @@ const MOST_INDENTS = 24;
 
 const keyOf = (item: Item) => ('group' in item ? item.group : item.address);
 /** The garbage of one class is a list of its own. */
-const canUnfold = (item: Item) => ('group' in item ? !item.group.startsWith(GARBAGE) || item.group === GARBAGE : item.retainedObjects > 0);
+const canUnfold = (item: Item) =>
+  'group' in item ? !item.group.startsWith(GARBAGE) || item.group === GARBAGE : item.retainedObjects > 0;
 
 /** An object's children are grouped by class, a group's are its members, and the garbage comes last in the heap. */
-async function childrenOf(dump: OpenDump, key: NodeKey, heap: AndroidHeap | undefined, offset: number, limit: number, task?: Task) {
+async function childrenOf(
+  dump: OpenDump,
+  key: NodeKey,
+  heap: AndroidHeap | undefined,
+  offset: number,
+  limit: number,
+  task?: Task,
+) {
   const groupByClass = parseNodeKey(key)?.classNames.length === 0;
   const args = { object: key, heap, offset, maxChildren: limit, groupByClass, ungroupSingles: true };
-  const { children, remainder, unreachable, retainedBytes } = await dump.ask('dominatorTree', args, { ...task, visibility: 'all' });
+  const { children, remainder, unreachable, retainedBytes } = await dump.ask('dominatorTree', args, {
+    ...task,
+    visibility: 'all',
+  });
   const { objects = 0, bytes = 0 } = unreachable ?? {};
-  const garbage = objects > 0 ? [{ group: GARBAGE, className: 'Garbage', objects, shallowBytes: bytes, retainedBytes: bytes }] : [];
+  const garbage =
+    objects > 0
+      ? [{ group: GARBAGE, className: 'Garbage', objects, shallowBytes: bytes, retainedBytes: bytes }]
+      : [];
   return {
     items: [...children, ...garbage].slice(0, limit),
     count: offset + children.length + (remainder?.children ?? 0) + garbage.length,
@@ -60,7 +74,9 @@ async function childrenOf(dump: OpenDump, key: NodeKey, heap: AndroidHeap | unde
 export function TreeTable(props: TreeTableProps) {
   const dump = useDump();
   const top = useWork((task) => childrenOf(dump, props.node, props.heap, 0, 0, task), [dump]);
-  return <Answered answer={top}>{({ count, bytes }) => <Rows {...props} count={count} bytes={bytes} />}</Answered>;
+  return (
+    <Answered answer={top}>{({ count, bytes }) => <Rows {...props} count={count} bytes={bytes} />}</Answered>
+  );
 }
 
 function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: number; bytes: number }) {
@@ -69,10 +85,17 @@ function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: n
 
   const rows = useCallback<LoadRows<Row>>(
     async ({ offset, limit }, task) => {
-      const stretches = stretchesIn(root, offset, offset + limit).map(async ({ parent, steps, parentRow, firstChild, count }) => {
-        const { items } = await childrenOf(dump, parent.key, heap, firstChild, count, task);
-        return items.map((item, i) => ({ item, steps: [...steps, firstChild + i], parentRow, unfolded: parent.unfolded.has(firstChild + i) }));
-      });
+      const stretches = stretchesIn(root, offset, offset + limit).map(
+        async ({ parent, steps, parentRow, firstChild, count }) => {
+          const { items } = await childrenOf(dump, parent.key, heap, firstChild, count, task);
+          return items.map((item, i) => ({
+            item,
+            steps: [...steps, firstChild + i],
+            parentRow,
+            unfolded: parent.unfolded.has(firstChild + i),
+          }));
+        },
+      );
       return { total: rowCount(root), rows: (await Promise.all(stretches)).flat() };
     },
     [dump, root, dump.revision.value],
@@ -80,7 +103,9 @@ function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: n
 
   async function toggle({ item, steps, unfolded }: Row) {
     const key = keyOf(item);
-    const opened = unfolded ? undefined : { key, children: (await childrenOf(dump, key, heap, 0, 0)).count, unfolded: new Map() };
+    const opened = unfolded
+      ? undefined
+      : { key, children: (await childrenOf(dump, key, heap, 0, 0)).count, unfolded: new Map() };
     setRoot((last) => withNode(last, steps, opened));
   }
 
@@ -98,8 +123,19 @@ function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: n
       value: ({ item }) => ('classObjectOf' in item ? `class ${item.classObjectOf}` : item.className),
       cell: (row) => <Name row={row} tree={tree} place={placeOf(keyOf(row.item))} />,
     },
-    { id: 'address', title: 'Address', exportOnly: true, value: ({ item }) => ('address' in item ? item.address : undefined) },
-    { ...countColumn<Row>('holds', 'Objects held', ({ item }) => ('group' in item ? undefined : item.retainedObjects)), optional: true, width: 110 },
+    {
+      id: 'address',
+      title: 'Address',
+      exportOnly: true,
+      value: ({ item }) => ('address' in item ? item.address : undefined),
+    },
+    {
+      ...countColumn<Row>('holds', 'Objects held', ({ item }) =>
+        'group' in item ? undefined : item.retainedObjects,
+      ),
+      optional: true,
+      width: 110,
+    },
     { ...bytesColumn<Row>('shallow', 'Shallow', ({ item }) => item.shallowBytes), optional: true },
     bytesColumn('retained', 'Retained', ({ item }) => item.retainedBytes),
     shareColumn(node === WHOLE_HEAP ? 'Of the heap' : 'Share', ({ item }) => item.retainedBytes / bytes),
@@ -121,7 +157,12 @@ function Name({ row, tree, place }: { row: Row; tree: TreeRows<Row>; place: Plac
   return (
     <span class="tree-name" style={{ paddingLeft: `${INDENT * Math.min(MOST_INDENTS, steps.length - 1)}px` }}>
       {canUnfold(item) ? (
-        <button type="button" class="tree-toggle" aria-label={unfolded ? 'Fold' : 'Unfold'} onClick={() => tree.toggle(row)}>
+        <button
+          type="button"
+          class="tree-toggle"
+          aria-label={unfolded ? 'Fold' : 'Unfold'}
+          onClick={() => tree.toggle(row)}
+        >
           {unfolded ? <ChevronDown /> : <ChevronRight />}
         </button>
       ) : (

@@ -21,7 +21,12 @@ const COLUMNS: Column<Obj>[] = [
   { id: 'address', title: 'Address', exportOnly: true, value: (obj) => obj.address },
   { id: 'class', title: 'Class', exportOnly: true, value: (obj) => obj.className },
   { id: 'object', title: 'Object', cell: (obj) => <Name obj={obj} /> },
-  { id: 'value', title: 'Value', exportOnly: true, value: (obj) => obj.text ?? obj.preview ?? obj.classObjectOf },
+  {
+    id: 'value',
+    title: 'Value',
+    exportOnly: true,
+    value: (obj) => obj.text ?? obj.preview ?? obj.classObjectOf,
+  },
   { ...bytesColumn<Obj>('shallow', 'Shallow', (obj) => obj.shallowBytes), optional: true },
   bytesColumn('retained', 'Retained', (obj) => obj.retainedBytes),
 ];
@@ -37,12 +42,30 @@ export default function ObjectsScreen({ dump, place }: ScreenProps<'objects'>) {
   const rows = useCallback<LoadRows<Obj>>(
     async (paging, task) => {
       // `exactMatch` would apply to the text too.
-      const names = className && !text ? { className, exactMatch: true } : { className: (className ?? search)?.trim() || undefined };
-      const args = { ...paging, ...names, text: text || undefined, subclasses: include === 'subclasses', unreachable: among === 'garbage' };
+      const names =
+        className && !text
+          ? { className, exactMatch: true }
+          : { className: (className ?? search)?.trim() || undefined };
+      const args = {
+        ...paging,
+        ...names,
+        text: text || undefined,
+        subclasses: include === 'subclasses',
+        unreachable: among === 'garbage',
+      };
       const { total, objects } = await dump.ask('findObjects', args, { ...task, visibility: 'all' });
       return { total, rows: objects };
     },
-    [dump, dump.revision.value, dump.fileAccess.value === 'attached', className, search, text, among, include],
+    [
+      dump,
+      dump.revision.value,
+      dump.fileAccess.value === 'attached',
+      className,
+      search,
+      text,
+      among,
+      include,
+    ],
   );
 
   const toolbar = (
@@ -68,18 +91,32 @@ export default function ObjectsScreen({ dump, place }: ScreenProps<'objects'>) {
     <Screen title="Objects" toolbar={toolbar} fill>
       <VirtualTable
         label="Objects"
-        columns={[...COLUMNS, shareColumn(among ? 'Of the garbage' : 'Of the heap', (obj) => obj.retainedBytes / heapBytes)]}
+        columns={[
+          ...COLUMNS,
+          shareColumn(among ? 'Of the garbage' : 'Of the heap', (obj) => obj.retainedBytes / heapBytes),
+        ]}
         rows={rows}
         sort={LARGEST_FIRST}
         onActive={(obj) => inspect(obj.address)}
         summary={(total) => plural(total, 'object')}
         actions={(selected) => (
-          <Button kind="quiet" icon={Copy} onClick={() => copyText(selected.map((obj) => obj.address).join('\n'))}>
+          <Button
+            kind="quiet"
+            icon={Copy}
+            onClick={() =>
+              copyText(
+                selected.map((obj) => obj.address).join('\n'),
+                selected.length === 1 ? 'the address' : 'the addresses',
+              )
+            }
+          >
             {selected.length === 1 ? 'Copy address' : 'Copy addresses'}
           </Button>
         )}
         empty={`No ${among ? 'unreachable' : 'reachable'} object matches. ${
-          text ? 'Only strings have text, and its case counts.' : 'Try part of a class name, its subclasses, or an address such as 0x12d368b8.'
+          text
+            ? 'Only strings have text, and its case counts.'
+            : 'Try part of a class name, its subclasses, or an address such as 0x12d368b8.'
         }`}
       />
     </Screen>
@@ -90,7 +127,8 @@ function Name({ obj }: { obj: Obj }) {
   const hasValue = obj.text !== undefined || obj.preview !== undefined;
   return (
     <>
-      <ObjectLink obj={obj} /> {obj.strength && obj.strength !== 'unreachable' && <Badge>{obj.strength}</Badge>}{' '}
+      <ObjectLink obj={obj} />{' '}
+      {obj.strength && obj.strength !== 'unreachable' && <Badge>{obj.strength}</Badge>}{' '}
       {!hasValue && <span class="muted">{packageOf(obj.classObjectOf ?? obj.className)}</span>}
     </>
   );

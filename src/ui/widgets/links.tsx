@@ -36,7 +36,12 @@ export function PlaceLink({ place, dump, ...rest }: PlaceLinkProps) {
 }
 
 /** `Session`, `byte[4096]`, `class Session`. */
-export function nameOf({ className, classObjectOf, length, address }: Obj): string {
+export function nameOf({
+  className,
+  classObjectOf,
+  length,
+  address,
+}: Omit<Obj, 'shallowBytes' | 'retainedBytes' | 'strength'>): string {
   if (address === '0x0') return 'Boot loader';
   if (classObjectOf) return `class ${simpleName(classObjectOf)}`;
   return length === undefined ? simpleName(className) : simpleName(className).replace('[]', `[${length}]`);

@@ -108,7 +108,10 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
     >
       <canvas ref={picture} aria-hidden />
       <canvas ref={overlay} aria-hidden />
-      <PlaceLink class={pointed ? 'chart-link pointing' : 'chart-link'} place={props.placeOf(pointed?.data ?? root)}>
+      <PlaceLink
+        class={pointed ? 'chart-link pointing' : 'chart-link'}
+        place={props.placeOf(pointed?.data ?? root)}
+      >
         <span class="visually-hidden">{look.name(pointed?.data ?? root)}</span>
       </PlaceLink>
       <div aria-live={aim && 'steps' in aim ? 'polite' : 'off'} aria-atomic>
@@ -119,7 +122,8 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
         )}
       </div>
       <span id={helpId} hidden>
-        Left and right arrows move among siblings, down and up between levels. Enter goes in, and Backspace goes out.
+        Left and right arrows move among siblings, down and up between levels. Enter goes in, and Backspace
+        goes out.
       </span>
     </div>
   );

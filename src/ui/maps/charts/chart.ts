@@ -51,7 +51,10 @@ export type Chart = <Node extends ChartNode<Node>>(root: Node, surface: Surface<
 /** A node's own share is what its children leave, and stays empty. */
 export function weigh<Node extends ChartNode<Node>>(root: Node): HierarchyNode<Node> {
   return hierarchy(root, (node) => node.children).sum(({ bytes, children = [] }) =>
-    Math.max(0, children.reduce((left, child) => left - child.bytes, bytes)),
+    Math.max(
+      0,
+      children.reduce((left, child) => left - child.bytes, bytes),
+    ),
   );
 }
 

@@ -31,7 +31,14 @@ export function layOutFlame<Node extends ChartNode<Node>>(root: Node, surface: S
         const box = boxOf(node);
         context.fillStyle = tint(look.color(node.data), 52, ink);
         context.fill(rounded(box, 3));
-        if (box.width > 32) pen.writeLine(look.name(node.data), look.detail(node.data), box.x + 6, box.y + row / 2, box.width - 10);
+        if (box.width > 32)
+          pen.writeLine(
+            look.name(node.data),
+            look.detail(node.data),
+            box.x + 6,
+            box.y + row / 2,
+            box.width - 10,
+          );
       }
     },
   };

@@ -36,7 +36,12 @@ export function layOutRings<Node extends ChartNode<Node>>(root: Node, surface: S
   function middleOf(arc: Arc) {
     const angle = NORTH + (arc.x0 + arc.x1) / 2;
     const distance = arc.depth === 0 ? 0 : innerOf(arc) + ring / 2;
-    return { angle, distance, x: centreX + distance * Math.cos(angle), y: centreY + distance * Math.sin(angle) };
+    return {
+      angle,
+      distance,
+      x: centreX + distance * Math.cos(angle),
+      y: centreY + distance * Math.sin(angle),
+    };
   }
 
   function label(arc: Arc) {
@@ -53,7 +58,10 @@ export function layOutRings<Node extends ChartNode<Node>>(root: Node, surface: S
     context.save();
     context.translate(x, y);
     context.rotate(rotation);
-    const used = pen.write(look.name(arc.data), 0, twoLines ? -7 : 0, room, { centred: true, bold: arc.depth === 0 });
+    const used = pen.write(look.name(arc.data), 0, twoLines ? -7 : 0, room, {
+      centred: true,
+      bold: arc.depth === 0,
+    });
     if (used > 0 && twoLines) pen.writeWhole(look.detail(arc.data), 0, 8, room, true);
     context.restore();
   }
@@ -68,7 +76,9 @@ export function layOutRings<Node extends ChartNode<Node>>(root: Node, surface: S
     at(x, y) {
       const distance = Math.hypot(x - centreX, y - centreY);
       const angle = (Math.atan2(y - centreY, x - centreX) - NORTH + TURN) % TURN;
-      return visible.find((arc) => distance >= innerOf(arc) && distance < outerOf(arc) && angle >= arc.x0 && angle < arc.x1);
+      return visible.find(
+        (arc) => distance >= innerOf(arc) && distance < outerOf(arc) && angle >= arc.x0 && angle < arc.x1,
+      );
     },
     paint() {
       context.strokeStyle = ink.background;

@@ -19,7 +19,13 @@ export class Pen {
   }
 
   /** Returns the width used. Centred text is centred on `x`. */
-  write(text: string, x: number, y: number, room: number, { bold = false, faint = false, centred = false } = {}): number {
+  write(
+    text: string,
+    x: number,
+    y: number,
+    room: number,
+    { bold = false, faint = false, centred = false } = {},
+  ): number {
     const { context } = this;
     let shown = text;
     let width = this.widthOf(shown, bold);

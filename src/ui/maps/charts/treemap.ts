@@ -20,7 +20,9 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     return { x: x0, y: y0, width: x1 - x0, height: y1 - y0 };
   };
   const isOpen = (block: Block) =>
-    block.children !== undefined && block.x1 - block.x0 >= LEAST_OPEN.width && block.y1 - block.y0 >= LEAST_OPEN.height;
+    block.children !== undefined &&
+    block.x1 - block.x0 >= LEAST_OPEN.width &&
+    block.y1 - block.y0 >= LEAST_OPEN.height;
 
   // How far along a shared title line each heir's name starts.
   const indents = new Map<Block, number>();
@@ -50,7 +52,8 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     if (block.x1 - block.x0 < 1 || block.y1 - block.y0 < 1) return;
     if (block.depth > 0 || !block.children) visible.push(block);
     levels.set(block, level);
-    if (isOpen(block)) for (const child of block.children!) collect(child, sharesTitle(block) ? level : level + 1);
+    if (isOpen(block))
+      for (const child of block.children!) collect(child, sharesTitle(block) ? level : level + 1);
   })(top, 0);
 
   const titleOf = (block: Block): Box => ({
@@ -78,7 +81,8 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     boxOf,
     outlineOf: (node) => rounded(boxOf(node), 3),
     at: (x, y) =>
-      sharedTitles.find(({ box }) => contains(box, x, y))?.block ?? visible.findLast((block) => contains(boxOf(block), x, y)),
+      sharedTitles.find(({ box }) => contains(box, x, y))?.block ??
+      visible.findLast((block) => contains(boxOf(block), x, y)),
     paint() {
       for (const block of visible) {
         if (sharesTitle(block)) continue;
@@ -88,7 +92,9 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
         context.fill(rounded(box, 3));
         if (!isOpen(block)) continue;
         context.strokeStyle = tint(color, 60, ink);
-        context.stroke(rounded({ x: box.x + 0.5, y: box.y + 0.5, width: box.width - 1, height: box.height - 1 }, 3));
+        context.stroke(
+          rounded({ x: box.x + 0.5, y: box.y + 0.5, width: box.width - 1, height: box.height - 1 }, 3),
+        );
       }
       visible.forEach(label);
     },

@@ -5,12 +5,22 @@ import type { Column } from './table-model';
 type Amount<Row> = (row: Row) => number | undefined;
 
 /** Shown rounded, and exported exactly. */
-export function bytesColumn<Row>(id: string, title: string, bytes: Amount<Row>, sortable = false): Column<Row> {
+export function bytesColumn<Row>(
+  id: string,
+  title: string,
+  bytes: Amount<Row>,
+  sortable = false,
+): Column<Row> {
   const cell = (row: Row) => bytes(row) !== undefined && <Bytes value={bytes(row)!} />;
   return { id, title, width: 96, numeric: true, sortable, value: bytes, cell };
 }
 
-export function countColumn<Row>(id: string, title: string, count: Amount<Row>, sortable = false): Column<Row> {
+export function countColumn<Row>(
+  id: string,
+  title: string,
+  count: Amount<Row>,
+  sortable = false,
+): Column<Row> {
   const cell = (row: Row) => count(row) !== undefined && formatCount(count(row)!);
   return { id, title, width: 100, numeric: true, sortable, value: count, cell };
 }

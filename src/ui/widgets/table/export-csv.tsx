@@ -53,7 +53,12 @@ export function ExportCsv<Row>({ name, total, columns, load }: Props<Row>) {
   return (
     <>
       {problem && <span role="alert">{problem}</span>}
-      <Button kind="quiet" icon={Download} disabled={total === 0} onClick={() => (running ? running.abort() : void run())}>
+      <Button
+        kind="quiet"
+        icon={Download}
+        disabled={total === 0}
+        onClick={() => (running ? running.abort() : void run())}
+      >
         {running ? `Cancel export (${Math.floor(100 * fraction)}%)` : label}
       </Button>
     </>

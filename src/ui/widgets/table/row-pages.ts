@@ -36,7 +36,10 @@ export class RowPages<Row> {
   }
 
   private async fetchWanted(): Promise<void> {
-    const task = { signal: this.stopping.signal, onProgress: (fraction: number) => (this.progress.value = fraction) };
+    const task = {
+      signal: this.stopping.signal,
+      onProgress: (fraction: number) => (this.progress.value = fraction),
+    };
     this.loading = true;
     try {
       for (let page = this.missingPage(); page !== undefined; page = this.missingPage()) {

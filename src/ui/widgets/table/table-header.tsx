@@ -14,7 +14,12 @@ export function TableHeader<Row>({ columns, sort, onSort }: Props<Row>) {
         const order = sort?.descending ? 'descending' : 'ascending';
         const descending = sorted ? !sort.descending : numeric;
         return (
-          <div key={id} role="columnheader" class={numeric ? 'numeric' : undefined} aria-sort={sorted ? order : undefined}>
+          <div
+            key={id}
+            role="columnheader"
+            class={numeric ? 'numeric' : undefined}
+            aria-sort={sorted ? order : undefined}
+          >
             {sortable ? (
               <button type="button" onClick={() => onSort({ column: id, descending })}>
                 {title}

@@ -59,11 +59,16 @@ export function fitColumns<Row>(all: readonly Column<Row>[], width: number) {
   return { columns, leastWidth: widthOf(columns, FLEXIBLE_WIDTH / 2) };
 }
 
-export function loadFromArray<Row>(rows: readonly Row[], columns: readonly Column<Row>[], sort?: Sort): LoadRows<Row> {
+export function loadFromArray<Row>(
+  rows: readonly Row[],
+  columns: readonly Column<Row>[],
+  sort?: Sort,
+): LoadRows<Row> {
   const value = columns.find(({ id }) => id === sort?.column)?.value;
   const direction = sort?.descending ? -1 : 1;
   const sorted = value ? [...rows].sort((a, b) => direction * compareCells(value(a), value(b))) : rows;
-  return ({ offset, limit }) => Promise.resolve({ total: rows.length, rows: sorted.slice(offset, offset + limit) });
+  return ({ offset, limit }) =>
+    Promise.resolve({ total: rows.length, rows: sorted.slice(offset, offset + limit) });
 }
 
 function compareCells(a: CsvCell, b: CsvCell): number {

@@ -68,7 +68,9 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
   }, [total]);
 
   return {
-    items: virtualizer.getVirtualItems().map(({ index, start }) => ({ index: index + slide.shift, top: start })),
+    items: virtualizer
+      .getVirtualItems()
+      .map(({ index, start }) => ({ index: index + slide.shift, top: start })),
     width: virtualizer.scrollRect?.width ?? Infinity,
     height: slots * ROW_HEIGHT,
     pageRows: Math.max(1, Math.floor((virtualizer.scrollRect?.height ?? 0) / ROW_HEIGHT) - 1),

@@ -7,7 +7,14 @@ import { Empty, Failed, Loading } from '../states';
 import { ExportCsv } from './export-csv';
 import { RowPages } from './row-pages';
 import { TableHeader } from './table-header';
-import { fitColumns, loadFromArray, type Column, type LoadRows, type Sort, type TreeRows } from './table-model';
+import {
+  fitColumns,
+  loadFromArray,
+  type Column,
+  type LoadRows,
+  type Sort,
+  type TreeRows,
+} from './table-model';
 import { useRowSelection } from './use-row-selection';
 import { ROW_HEIGHT, useRowWindow } from './use-row-window';
 import './virtual-table.css';
@@ -74,7 +81,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
   }, [selection.active, activeRow === undefined]);
   useLayoutEffect(() => {
     // Tab visits the controls of one row, not of every row that happens to be drawn.
-    for (const control of scroller.current?.querySelectorAll<HTMLElement>('.vtable-body :is(a, button)') ?? []) {
+    for (const control of scroller.current?.querySelectorAll<HTMLElement>('.vtable-body :is(a, button)') ??
+      []) {
       control.tabIndex = control.closest('.active') ? 0 : -1;
     }
   });
@@ -107,7 +115,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
     } else if (activeRow === undefined) return;
     else if (event.key === 'Enter') open(active);
     else if (event.key === ' ') selection.choose(active, { ctrlKey: true });
-    else if (expanded !== undefined && event.key === (expanded ? 'ArrowLeft' : 'ArrowRight')) tree?.toggle(activeRow);
+    else if (expanded !== undefined && event.key === (expanded ? 'ArrowLeft' : 'ArrowRight'))
+      tree?.toggle(activeRow);
     else return;
     event.preventDefault();
   }
@@ -153,7 +162,13 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
               >
                 {columns.map(({ id, numeric, cell, value }) => (
                   <div key={id} role="gridcell" class={numeric ? 'numeric' : undefined}>
-                    {row === undefined ? <span class="vtable-gap" /> : cell ? cell(row, index) : String(value?.(row) ?? '')}
+                    {row === undefined ? (
+                      <span class="vtable-gap" />
+                    ) : cell ? (
+                      cell(row, index)
+                    ) : (
+                      String(value?.(row) ?? '')
+                    )}
                   </div>
                 ))}
               </div>
@@ -162,14 +177,17 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
         </div>
       </div>
       <div class="vtable-message">
-        {isFileNeeded(error) ? <FileWanted /> : error && <Failed error={error} onRetry={() => setAttempt(attempt + 1)} />}
+        {isFileNeeded(error) ? (
+          <FileWanted />
+        ) : (
+          error && <Failed error={error} onRetry={() => setAttempt(attempt + 1)} />
+        )}
         {!error && pages.total.value === 0 && <Empty>{props.empty ?? 'Nothing to list.'}</Empty>}
         {!error && waiting && <Loading progress={pages.progress.value} onCancel={() => pages.stop()} />}
       </div>
       <div class="vtable-footer">
         <span role="status" class="truncate">
-          {shown.total.value !== undefined &&
-            (props.summary?.(total) ?? plural(total, 'row'))}
+          {shown.total.value !== undefined && (props.summary?.(total) ?? plural(total, 'row'))}
           {selection.rows.length > 1 && ` · ${formatCount(selection.rows.length)} selected`}
         </span>
         {selection.rows.length > 0 && props.actions?.(selection.rows)}
