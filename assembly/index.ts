@@ -47,3 +47,4 @@ export * from './dominators/tree';
 export * from './dominators/retained-by-group';
 export * from './queries/dominator-crowds';
 export * from './queries/dominator-ranks';
+export * from './queries/by-size';

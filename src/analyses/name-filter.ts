@@ -12,7 +12,8 @@ const LARGEST_PROGRAM = 2000;
  * RE2 does not backtrack, so no expression can hang.
  */
 export function nameFilter(filter: string, names: Iterable<string>): (name: string) => boolean {
-  if (filter.length > LONGEST_FILTER) throw new Refusal(`A filter can have at most ${LONGEST_FILTER} characters.`);
+  if (filter.length > LONGEST_FILTER)
+    throw new Refusal(`A filter can have at most ${LONGEST_FILTER} characters.`);
   const part = filter.trim().toLowerCase();
   const contains = (name: string) => name.toLowerCase().includes(part);
   if (!PATTERN_SYNTAX.test(part)) return contains;
@@ -32,6 +33,7 @@ function compile(filter: string): RE2JS {
         'Write ".*" for any text. Backreferences and lookaround are not supported.',
     );
   }
-  if (pattern.programSize() > LARGEST_PROGRAM) throw new Refusal('That regular expression repeats too much. Use a simpler one.');
+  if (pattern.programSize() > LARGEST_PROGRAM)
+    throw new Refusal('That regular expression repeats too much. Use a simpler one.');
   return pattern;
 }

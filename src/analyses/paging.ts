@@ -8,7 +8,10 @@ export interface Paging {
 const DEFAULT_LIMIT = 50;
 
 /** The places `start` up to `end` that a page covers, in a list of `total`. */
-export function pageRange({ offset = 0, limit = DEFAULT_LIMIT }: Paging, total = Infinity): { start: number; end: number } {
+export function pageRange(
+  { offset = 0, limit = DEFAULT_LIMIT }: Paging,
+  total = Infinity,
+): { start: number; end: number } {
   const start = Math.min(Math.max(0, offset), total);
   return { start, end: Math.min(start + Math.max(0, limit), total) };
 }

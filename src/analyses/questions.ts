@@ -1,40 +1,36 @@
 import type { Heap } from '../heap/heap';
 import type { Task } from '../index/task';
-import type { ArrayContents, ArrayContentsArgs } from './array-contents';
-import type { Chain, ChainArgs } from './chain';
-import type { ClassesNamed, ClassesNamedArgs } from './classes-named';
-import type { CollectionContents, CollectionContentsArgs } from './collection-contents';
-import type { ObjectDescription } from './describe-object';
+import { arrayContents } from './array-contents';
+import { chain } from './chain';
+import { classesNamed } from './classes-named';
+import { collectionContents } from './collection-contents';
+import { describeObject } from './describe-object';
 import { dominatorMap } from './dominator-map';
 import { dominatorPath } from './dominator-path';
 import { dominatorTree } from './dominator-tree';
-import type { FindObjectsArgs, FoundObjects } from './find-objects';
-import type { Histogram, HistogramArgs } from './histogram';
-import type { Objects, ObjectsArgs } from './objects';
-import type { Overview } from './overview';
-import type { References, ReferencesArgs } from './references';
+import { findObjects } from './find-objects';
+import { histogram } from './histogram';
+import { objects } from './objects';
+import { overview } from './overview';
+import { references } from './references';
 
 type Question<Args, Answer> = (heap: Heap, args: Args, task: Task) => Answer | Promise<Answer>;
 
-interface Landing {
-  arrayContents: Question<ArrayContentsArgs, ArrayContents>;
-  chain: Question<ChainArgs, Chain>;
-  classesNamed: Question<ClassesNamedArgs, ClassesNamed>;
-  collectionContents: Question<CollectionContentsArgs, CollectionContents>;
-  describeObject: Question<{ object: string }, ObjectDescription>;
-  findObjects: Question<FindObjectsArgs, FoundObjects>;
-  histogram: Question<HistogramArgs, Histogram>;
-  objects: Question<ObjectsArgs, Objects>;
-  overview: Question<object, Overview>;
-  references: Question<ReferencesArgs, References>;
-}
-
 /** Everything that can be asked of a dump. Arguments and answers cross from a worker, so they are plain data. */
 export const questions = {
-  ...({} as Landing),
+  arrayContents,
+  chain,
+  classesNamed,
+  collectionContents,
+  describeObject,
   dominatorMap,
   dominatorPath,
   dominatorTree,
+  findObjects,
+  histogram,
+  objects,
+  overview,
+  references,
 };
 
 type Questions = typeof questions;

@@ -52,7 +52,8 @@ export function parseMapping(text: string): Mapping {
       );
     }
   }
-  if (mapping.size === 0) throw new Refusal('The mapping names no classes. Use the mapping.txt of the build that was dumped.');
+  if (mapping.size === 0)
+    throw new Refusal('The mapping names no classes. Use the mapping.txt of the build that was dumped.');
   return mapping;
 }
 

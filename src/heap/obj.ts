@@ -45,4 +45,5 @@ export function parseAddress(text: string): Address | undefined {
 export const simpleName = (className: string): string => className.slice(className.lastIndexOf('.') + 1);
 
 /** Empty for the default package and for primitive arrays. */
-export const packageOf = (className: string): string => className.slice(0, Math.max(0, className.lastIndexOf('.')));
+export const packageOf = (className: string): string =>
+  className.slice(0, Math.max(0, className.lastIndexOf('.')));

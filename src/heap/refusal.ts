@@ -8,11 +8,14 @@ export class FileNeeded extends Refusal {
   override name = 'FileNeeded';
 
   constructor() {
-    super('This reads values from the dump file, and only its index is open. Allow access to the file and ask again.');
+    super(
+      'This reads values from the dump file, and only its index is open. Allow access to the file and ask again.',
+    );
   }
 }
 
 // An error loses its class on the way out of a worker, and keeps its name.
-export const isFileNeeded = (error: unknown): error is Error => error instanceof Error && error.name === 'FileNeeded';
+export const isFileNeeded = (error: unknown): error is Error =>
+  error instanceof Error && error.name === 'FileNeeded';
 export const isRefusal = (error: unknown): error is Error =>
   isFileNeeded(error) || (error instanceof Error && error.name === 'Refusal');

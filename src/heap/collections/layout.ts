@@ -7,8 +7,10 @@ export type CollectionKind = 'list' | 'set' | 'queue' | 'map';
 export type Layout = ArrayLayout | NodeLayout | TreeLayout | FieldLayout | WrapperLayout | BitLayout;
 
 interface Sized {
-  /** A number field. Without one, the size follows from the array, or the entries are counted. */
-  size?: Path;
+  /** Number fields to add up. Without any, the size follows from the array, or the entries are counted. */
+  size?: Path | Path[];
+  /** Other fields through which a chain may reach the contents, or move among the nodes. */
+  links?: string[];
 }
 
 export interface ArrayLayout extends Sized {
@@ -41,10 +43,12 @@ export interface NodeLayout extends Sized, NodeFields {
   next?: string[];
   /** The first node holds nothing. */
   sentinel?: true;
-  /** Nulls are not allowed in, so a node that has one here was removed. */
-  required?: 'key' | 'value';
-  /** Other fields through which a chain may enter the nodes or move among them. */
-  links?: string[];
+  /** Nulls are not allowed in, so a node that has one holds no entry. */
+  noNulls?: true;
+  /** One more node, kept outside the table. */
+  also?: Path;
+  /** The table that gives the capacity, when that is not `start`. */
+  table?: Path;
 }
 
 /** Nodes have `left` and `right`. */
@@ -58,8 +62,8 @@ export interface FieldLayout {
   form: 'fields';
   values: string[];
   keys?: string[];
-  /** A null, or the JDK's bare placeholder, means that the element is absent. */
-  optional?: true;
+  /** A null, or the object in this class's static field, means that the element is absent. */
+  absent?: [className: string, field: string];
 }
 
 export interface WrapperLayout {
@@ -86,6 +90,11 @@ export interface CollectionType {
 }
 
 /** Qualifies names: `within('java.util.', 'HashMap Hashtable')`. */
-export const within = (prefix: string, names: string): string[] => names.split(' ').map((name) => prefix + name);
+export const within = (prefix: string, names: string): string[] =>
+  names.split(' ').map((name) => prefix + name);
 
-export const wrapper = (inner: Path, view?: 'key' | 'value'): WrapperLayout => ({ form: 'wrapper', inner, view });
+export const wrapper = (inner: Path, view?: 'key' | 'value'): WrapperLayout => ({
+  form: 'wrapper',
+  inner,
+  view,
+});

@@ -2,7 +2,9 @@ import { within, wrapper, type CollectionType } from './layout';
 
 /** The framework's, and the copies in AndroidX and the support library before it. */
 const android = (names: string) =>
-  ['android.util.', 'androidx.collection.', 'android.support.v4.util.'].flatMap((prefix) => within(prefix, names));
+  ['android.util.', 'androidx.collection.', 'android.support.v4.util.'].flatMap((prefix) =>
+    within(prefix, names),
+  );
 
 export const ANDROID_TYPES: CollectionType[] = [
   {
@@ -34,14 +36,30 @@ export const ANDROID_TYPES: CollectionType[] = [
     kind: 'map',
     layouts: [{ form: 'array', array: 'mValues', keys: 'mKeys', size: 'mSize' }],
   },
-  { classes: android('IntArray LongArray'), kind: 'list', layouts: [{ form: 'array', array: 'mValues', size: 'mSize' }] },
-  { classes: android('LruCache'), kind: 'map', layouts: [wrapper('map'), wrapper('map.map')] },
+  {
+    classes: android('IntArray LongArray'),
+    kind: 'list',
+    layouts: [{ form: 'array', array: 'mValues', size: 'mSize' }],
+  },
+  {
+    classes: [...android('LruCache'), 'androidx.collection.internal.LruHashMap'],
+    kind: 'map',
+    layouts: [wrapper('map')],
+  },
   { classes: within('android.os.', 'BaseBundle Bundle'), kind: 'map', layouts: [wrapper('mMap')] },
   {
     classes: ['androidx.arch.core.internal.SafeIterableMap', 'android.arch.core.internal.SafeIterableMap'],
     kind: 'map',
     layouts: [
-      { form: 'nodes', start: 'mStart', size: 'mSize', key: ['mKey'], value: ['mValue'], next: ['mNext'], links: ['mEnd', 'mPrevious'] },
+      {
+        form: 'nodes',
+        start: 'mStart',
+        size: 'mSize',
+        key: ['mKey'],
+        value: ['mValue'],
+        next: ['mNext'],
+        links: ['mEnd', 'mPrevious'],
+      },
     ],
   },
   {
@@ -63,14 +81,22 @@ export const GUAVA_TYPES: CollectionType[] = [
       { form: 'array', array: 'array' },
     ],
   },
-  { classes: guava('SingletonImmutableList'), kind: 'list', layouts: [{ form: 'fields', values: ['element'] }] },
-  { classes: guava('SingletonImmutableSet'), kind: 'set', layouts: [{ form: 'fields', values: ['element'] }] },
+  {
+    classes: guava('SingletonImmutableList'),
+    kind: 'list',
+    layouts: [{ form: 'fields', values: ['element'] }],
+  },
+  {
+    classes: guava('SingletonImmutableSet'),
+    kind: 'set',
+    layouts: [{ form: 'fields', values: ['element'] }],
+  },
   {
     classes: guava('RegularImmutableSet'),
     kind: 'set',
     layouts: [
-      { form: 'array', array: 'elements', size: 'size' },
-      { form: 'array', array: 'elements' },
+      { form: 'array', array: 'elements', size: 'size', links: ['table'] },
+      { form: 'array', array: 'elements', links: ['table'] },
     ],
   },
   { classes: guava('RegularImmutableSortedSet'), kind: 'set', layouts: [wrapper('elements')] },
@@ -85,7 +111,13 @@ export const GUAVA_TYPES: CollectionType[] = [
     classes: guava('RegularImmutableMap RegularImmutableBiMap'),
     kind: 'map',
     layouts: [
-      { form: 'nodes', start: 'entries', key: ['key'], value: ['value'], links: ['table', 'keyTable', 'valueTable', 'nextInKeyBucket'] },
+      {
+        form: 'nodes',
+        start: 'entries',
+        key: ['key'],
+        value: ['value'],
+        links: ['table', 'keyTable', 'valueTable', 'nextInKeyBucket'],
+      },
       { form: 'array', array: 'alternatingKeysAndValues', keys: 'alternate', size: 'size' },
     ],
   },
@@ -94,8 +126,16 @@ export const GUAVA_TYPES: CollectionType[] = [
     kind: 'map',
     layouts: [{ form: 'array', array: 'valueList.array', keys: 'keySet.elements.array' }],
   },
-  { classes: guava('CompactHashMap'), kind: 'map', layouts: [{ form: 'array', array: 'values', keys: 'keys', size: 'size' }] },
-  { classes: guava('CompactHashSet'), kind: 'set', layouts: [{ form: 'array', array: 'elements', size: 'size' }] },
+  {
+    classes: guava('CompactHashMap'),
+    kind: 'map',
+    layouts: [{ form: 'array', array: 'values', keys: 'keys', size: 'size' }],
+  },
+  {
+    classes: guava('CompactHashSet'),
+    kind: 'set',
+    layouts: [{ form: 'array', array: 'elements', size: 'size' }],
+  },
   {
     classes: guava('HashBiMap'),
     kind: 'map',
@@ -123,12 +163,25 @@ export const GUAVA_TYPES: CollectionType[] = [
       {
         form: 'nodes',
         start: 'segments.table.array',
+        size: 'segments.count',
         key: ['key', 'referent'],
         value: ['valueReference.referent'],
         next: ['next'],
-        links: ['accessQueue', 'writeQueue', 'head', 'nextAccess', 'previousAccess', 'nextWrite', 'previousWrite'],
+        links: [
+          'accessQueue',
+          'writeQueue',
+          'head',
+          'nextAccess',
+          'previousAccess',
+          'nextWrite',
+          'previousWrite',
+        ],
       },
     ],
   },
-  { classes: ['com.google.common.cache.LocalCache$LocalManualCache'], kind: 'map', layouts: [wrapper('localCache')] },
+  {
+    classes: ['com.google.common.cache.LocalCache$LocalManualCache'],
+    kind: 'map',
+    layouts: [wrapper('localCache')],
+  },
 ];

@@ -9,7 +9,8 @@ const AT_THE_END = new RegExp(
 );
 
 /** Last words that say how a thing is stored, and not what it is. */
-const STORAGE_SUFFIX = /(?: (?:value|values|string|str|text|bytes|chars|data|hash|hex|base|header|ref|\d+))+$/;
+const STORAGE_SUFFIX =
+  /(?: (?:value|values|string|str|text|bytes|chars|data|hash|hex|base|header|ref|\d+))+$/;
 
 /** Last words of a name that is about a credential, and does not hold one. */
 const ABOUT_ONE = new Set(

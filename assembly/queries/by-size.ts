@@ -1,0 +1,77 @@
+// Chooses objects by shape, and sorts them by retained size with one counting sort.
+import { bytesByShape, objectByRank, rankByObject, retainedAt, shapeByObject, SIZE_UNIT } from '../columns';
+import { get, getByte, getDouble, hasBit, NONE, set } from '../memory';
+
+/** The bits of `wantedByShape`. */
+const REACHABLE: u32 = 1;
+const GARBAGE: u32 = 2;
+
+/** Keeps a size's exponent and its first 12 bits, so sizes below 8,192 units have a bucket each. */
+@inline function bucketOf(bytes: f64): u32 {
+  const bits = <u32>(reinterpret<u64>(bytes + SIZE_UNIT) >> 40);
+  return bits - ((1023 + 3) << 12);
+}
+
+/** With no `sorted`, only counts. Otherwise `places` says where each bucket goes on, and what is past `room` is dropped. */
+@inline function put(object: u32, bytes: f64, places: usize, sorted: usize, room: u32): void {
+  const bucket = bucketOf(bytes);
+  const place = get(places, bucket);
+  if (sorted) {
+    if (place >= room) return;
+    set(sorted, place, object);
+  }
+  set(places, bucket, place + 1);
+}
+
+/** `chosen`, if given, has a bit for each object that may be taken. */
+export function sortWantedBySize(
+  from: u32,
+  to: u32,
+  wantedByShape: usize,
+  chosen: usize,
+  places: usize,
+  sorted: usize,
+  room: u32,
+  hasHigh: bool,
+): void {
+  for (let object = from; object < to; object++) {
+    const shape = get(shapeByObject, object);
+    const wanted = getByte(wantedByShape, shape);
+    if (!wanted || (chosen && !hasBit(chosen, object))) continue;
+    const rank = get(rankByObject, object);
+    if (!(wanted & (rank == NONE ? GARBAGE : REACHABLE))) continue;
+    put(
+      object,
+      rank == NONE ? getDouble(bytesByShape, shape) : retainedAt(rank, hasHigh),
+      places,
+      sorted,
+      room,
+    );
+  }
+}
+
+/** For every reachable object, going by rank reads the sizes in order. */
+export function sortReachableBySize(
+  from: u32,
+  to: u32,
+  places: usize,
+  sorted: usize,
+  room: u32,
+  hasHigh: bool,
+): void {
+  for (let rank = max(from, 1); rank < to; rank++) {
+    put(sorted ? get(objectByRank, rank) : 0, retainedAt(rank, hasHigh), places, sorted, room);
+  }
+}
+
+let listed: u32 = 0;
+
+/** In address order, reachable or not. */
+export function listByShape(from: u32, to: u32, wantedByShape: usize, objects: usize): void {
+  let count = listed;
+  for (let object = from; object < to; object++) {
+    set(objects, count, object);
+    count += <u32>(getByte(wantedByShape, get(shapeByObject, object)) != 0);
+  }
+  listed = count;
+}
