@@ -55,7 +55,8 @@ export const openHeapDump = defineHostTool({
   unhurried: true,
   async run({ path, accounting, snapshot, mapping }, call) {
     const { dumps } = call.host;
-    const options = { accounting, snapshot, mapping };
+    const mappingFile = mapping ? { name: 'mapping.txt', content: new Blob([mapping]) } : undefined;
+    const options = { accounting, snapshot, mapping: mappingFile };
     const isOpen = dumpsSeenBy(call).some((open) => dumps.find(path).includes(open));
     const open = isOpen || call.connection.peer.scope ? chooseDump(call, path) : undefined;
     if (open) call.concerns(open);
