@@ -64,12 +64,11 @@ test('a file past the limit is refused unread', async () => {
 });
 
 test('a record with any field of the wrong type is refused or passed over', async () => {
-  const { fraction } = seededRandom(3);
-  const anyOf = (items) => items[Math.floor(fraction() * items.length)];
+  const { pick } = seededRandom(3);
   for (let round = 0; round < 500; round++) {
     const file = JSON.parse(FROZEN);
-    const record = anyOf(file.records);
-    record[anyOf(Object.keys(record))] = anyOf([null, undefined, 1e300, '', 'x', [], [null], {}, true]);
+    const record = pick(file.records);
+    record[pick(Object.keys(record))] = pick([null, undefined, 1e300, '', 'x', [], [null], {}, true]);
     const log = memoryLog();
     await load(log, JSON.stringify(file)).catch(({ message }) => expect(message).toMatch(/^Nothing was imported/));
     expect(JSON.stringify(await read(log))).not.toContain('[object');

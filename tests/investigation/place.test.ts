@@ -26,9 +26,9 @@ test('an option from a later version is dropped, and a broken escape is no link'
 });
 
 test('any name survives a link, through a real URL, and the text form', () => {
-  const { fraction } = seededRandom(1);
+  const { pick } = seededRandom(1);
   const pieces = ['a', '~abcdef', '/', '?', '#', '%', '%3F', '%25', ':', '&', '=', '+', 'x y', 'é', '😀', '(', ')', '$', '[]'];
-  const name = () => Array.from({ length: 4 }, () => pieces[Math.floor(fraction() * pieces.length)]).join('');
+  const name = () => Array.from({ length: 4 }, () => pick(pieces)).join('');
   for (let round = 0; round < 500; round++) {
     const place = { kind: 'objects', className: name(), text: name() };
     const link = { fileName: name(), place, ...(round % 2 && { identity: '0a1b2c' }) };

@@ -22,12 +22,12 @@ test('an edit replaces what it started from, and a note belongs to one dump', as
 });
 
 test('copies that edit and merge in any order agree, and keep every word that nobody deleted', async () => {
-  const { fraction } = seededRandom(7);
+  const { pick, chance } = seededRandom(7);
   const logs = [memoryLog(), memoryLog(), memoryLog()];
-  const anyLog = () => logs[Math.floor(fraction() * logs.length)];
+  const anyLog = () => pick(logs);
   const words = [];
   for (let step = 0; step < 40; step++) {
-    if (fraction() < 0.4) await copy(anyLog(), anyLog());
+    if (chance(0.4)) await copy(anyLog(), anyLog());
     const notes = new Notes(anyLog(), DUMP);
     await notes.loaded;
     const { text = '', parts = [] } = notes.at(HERE) ?? {};
