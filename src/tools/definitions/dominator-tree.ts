@@ -15,7 +15,12 @@ export const dominatorTree = defineTool({
     groupByClass: z.boolean().optional(),
   },
   lists: ['children'],
-  run: (args, { ask }) => ask('dominatorTree', args),
+  async run({ object, maxDepth = 1, maxChildren, groupByClass, limit, offset = 0 }, { ask }) {
+    // One level is a list like any other. In a deeper tree, `limit` counts the rows of all levels.
+    maxChildren ??= maxDepth === 1 ? limit : undefined;
+    const tree = await ask('dominatorTree', { object, maxDepth, maxChildren, groupByClass, offset });
+    return { ...tree, total: offset + tree.children.length + (tree.remainder?.children ?? 0) };
+  },
   sentence: (_, object) => [
     'Opened the dominator tree',
     object?.place?.kind === 'object'

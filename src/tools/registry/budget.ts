@@ -38,8 +38,8 @@ export function present(tool: Tool, args: CommonArgs, whole: Answer): Presented 
     );
   };
 
+  if (args.limit !== undefined) return cutTo(tool.cut ? args.limit : MOST_ROWS);
   const uncut = form(answer);
-  if (args.limit !== undefined) return fits(uncut) ? uncut : cutTo(tool.cut ? args.limit : MOST_ROWS);
   if (fits(uncut)) return uncut;
   // No row takes under ten characters. One row is always shown, or paging could not get past a large one.
   let [most, tooMany] = [1, ANSWER_CHARACTERS / 10];
@@ -72,7 +72,7 @@ function clip(value: unknown, prose: Set<string>, key: string, inRow: boolean): 
     const isCell = inRow && !prose.has(key);
     return shorten(
       value,
-      !isCell ? ANSWER_CHARACTERS / 2 : NAMES.has(key) ? NAME_CHARACTERS : CELL_CHARACTERS,
+      !isCell ? ANSWER_CHARACTERS : NAMES.has(key) ? NAME_CHARACTERS : CELL_CHARACTERS,
     );
   }
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);

@@ -5,9 +5,6 @@ import type { ToolHost } from './host';
 import type { Tool } from './tool';
 import { ToolCall, type ToolResult } from './tool-call';
 
-/** Long enough to stay out of the way of a session's first answers. */
-const TIDY_AFTER_MS = 2000;
-
 export interface ToolListing {
   name: string;
   description: string;
@@ -28,7 +25,6 @@ export class Registry {
   readonly #tools: Tool[];
   readonly #logged = new WeakSet<Connection>();
   #listings: ToolListing[] | undefined;
-  #tidying: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: ToolHost, tools: Tool[]) {
     this.#host = host;
@@ -40,19 +36,13 @@ export class Registry {
   }
 
   /** Never rejects: whatever goes wrong is a refusal. */
-  call(connection: Connection, name: string, args: unknown, signal?: AbortSignal): Promise<ToolResult> {
-    if (!this.#logged.has(connection)) {
+  async call(connection: Connection, name: string, args: unknown, signal?: AbortSignal): Promise<ToolResult> {
+    const result = await new ToolCall(this.#host, connection, name, args).answer(this.#tools, signal);
+    if (!this.#logged.has(connection) && !connection.closed) {
       this.#logged.add(connection);
-      this.#tidySoon();
-    }
-    return new ToolCall(this.#host, connection, name, args).answer(this.#tools, signal);
-  }
-
-  #tidySoon(): void {
-    this.#tidying ??= setTimeout(() => {
-      this.#tidying = undefined;
       // The log reports its own failures, and the next session tries again.
       dropOldSessions(this.#host.records).catch(() => undefined);
-    }, TIDY_AFTER_MS);
+    }
+    return result;
   }
 }

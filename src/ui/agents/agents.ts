@@ -40,11 +40,6 @@ async function openFile(file: File) {
   return opened;
 }
 
-function show(dump: CallDump, place: Place): string | undefined {
-  // Moving on would take the editor away in the middle of a word.
-  if (document.hasFocus() && document.activeElement instanceof HTMLTextAreaElement) {
-    return 'The person is writing. Give them the link.';
-  }
+function show(dump: CallDump, place: Place): undefined {
   go(place, { dump: dumps.open.peek().find((open) => open === dump) });
-  return undefined;
 }
