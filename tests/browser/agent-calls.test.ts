@@ -27,14 +27,22 @@ const burst = (payloads, count = payloads.length): Promise<any[]> =>
         const ids = new Set(payloads.map(({ id }) => id));
         const answers = [];
         addEventListener('message', ({ data: { direction, payload } }) => {
-          if (direction === 'server-to-client' && payload.id && ids.has(payload.id) && answers.push(payload) === count) done(answers);
+          if (
+            direction === 'server-to-client' &&
+            payload.id &&
+            ids.has(payload.id) &&
+            answers.push(payload) === count
+          )
+            done(answers);
         });
-        for (const payload of payloads) postMessage({ channel: 'mcp-default', type: 'mcp', direction: 'client-to-server', payload });
+        for (const payload of payloads)
+          postMessage({ channel: 'mcp-default', type: 'mcp', direction: 'client-to-server', payload });
       }),
     [payloads, count],
   );
 
-const backlog = (prefix, length) => Array.from({ length }, (_, n) => request(`${prefix}${n}`, 'heap_overview'));
+const backlog = (prefix, length) =>
+  Array.from({ length }, (_, n) => request(`${prefix}${n}`, 'heap_overview'));
 
 test('WebMCP offers the same tools, and returns answers and refusals as text', async () => {
   const { tools } = await (await app.client()).listTools();
@@ -42,7 +50,11 @@ test('WebMCP offers the same tools, and returns answers and refusals as text', a
     const all = await document.modelContext.getTools();
     const histogram = all.find(({ name }) => name === 'histogram');
     const run = (input) => document.modelContext.executeTool(histogram, input);
-    return { names: all.map(({ name }) => name), answer: await run({ reason: 'a test' }), refusal: await run({}) };
+    return {
+      names: all.map(({ name }) => name),
+      answer: await run({ reason: 'a test' }),
+      refusal: await run({}),
+    };
   });
   expect(native.names.sort()).toEqual(tools.map(({ name }) => name).sort());
   expect(native.answer).toBe((await app.result('histogram')).content[0].text);
@@ -51,7 +63,9 @@ test('WebMCP offers the same tools, and returns answers and refusals as text', a
 
 test('a thousand calls at once each get their own answer', async () => {
   const { objects } = await app.call('find_objects', { className: 'shop.Session', limit: 1000 });
-  const answers = await Promise.all(objects.map(({ address }) => app.call('describe_object', { object: address })));
+  const answers = await Promise.all(
+    objects.map(({ address }) => app.call('describe_object', { object: address })),
+  );
   expect(answers).toHaveLength(1000);
   expect(answers.map(({ address }) => address)).toEqual(objects.map(({ address }) => address));
 });
@@ -64,7 +78,9 @@ test('requests that reuse an id, or are malformed, are all answered', async () =
     { ...request('no name'), params: {} },
     { jsonrpc: '2.0', id: 'no such method', method: 'tools/invent' },
   ]);
-  expect(answers.filter(({ result }) => result).map(({ result }) => 'rows' in result.structuredContent)).toEqual([false, true]);
+  expect(
+    answers.filter(({ result }) => result).map(({ result }) => 'rows' in result.structuredContent),
+  ).toEqual([false, true]);
   expect(answers.filter(({ error }) => error)).toHaveLength(3);
 });
 
@@ -91,7 +107,8 @@ test('the person follows the log live, and only the thing is a link', async () =
   expect(await row.getByRole('link').allInnerTexts()).toEqual([`Session ${session.address}`]);
 
   await app.refusal('describe_object', { object: '0x123' });
-  const colours = (text) => text.evaluate((element) => getComputedStyle(element).color.match(/\d+/g).map(Number));
+  const colours = (text) =>
+    text.evaluate((element) => getComputedStyle(element).color.match(/\d+/g).map(Number));
   const [red, green] = await colours(page.getByText(/^Refused: .*0x123/));
   expect(red).toBeGreaterThan(green + 80);
   await row.getByRole('link').click();
@@ -100,7 +117,8 @@ test('the person follows the log live, and only the thing is a link', async () =
 
 test('the person chooses what a connection sees, and disconnects it in the middle of its calls', async () => {
   const { page } = app;
-  const aString = async () => (await app.call('find_objects', { className: 'java.lang.String', exactMatch: true })).objects[0];
+  const aString = async () =>
+    (await app.call('find_objects', { className: 'java.lang.String', exactMatch: true })).objects[0];
   await page.getByRole('button', { name: /agents? connected/i }).click();
   const controls = page.getByRole('dialog').getByRole('listitem').filter({ hasText: 'holdfast-tests' });
   await controls.getByRole('button', { name: 'None' }).click();
@@ -108,9 +126,14 @@ test('the person chooses what a connection sees, and disconnects it in the middl
   await controls.getByRole('button', { name: 'Masked' }).click();
   expect(await aString()).toHaveProperty('text');
 
-  await controls.getByRole('button', { name: 'Disconnect' }).evaluate((button) =>
-    addEventListener('message', ({ data }) => data.payload.id === 'trigger' && data.payload.result && button.click()),
-  );
+  await controls
+    .getByRole('button', { name: 'Disconnect' })
+    .evaluate((button) =>
+      addEventListener(
+        'message',
+        ({ data }) => data.payload.id === 'trigger' && data.payload.result && button.click(),
+      ),
+    );
   const answers = await burst([...backlog('cut', 300), { jsonrpc: '2.0', id: 'trigger', method: 'ping' }]);
   expect(JSON.stringify(answers.at(-1))).toContain('The person disconnected');
   await expect(app.call('heap_overview')).rejects.toThrow('The person disconnected');

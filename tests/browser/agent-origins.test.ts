@@ -41,7 +41,8 @@ test('a denied opener and a null origin get nothing, and do not get to ask', asy
 
   const opened = app.context.waitForEvent('page');
   await site.page.evaluate((url) => {
-    const knock = "{ channel: 'mcp-default', type: 'mcp', direction: 'client-to-server', payload: 'mcp-check-ready' }";
+    const knock =
+      "{ channel: 'mcp-default', type: 'mcp', direction: 'client-to-server', payload: 'mcp-check-ready' }";
     const frame = document.createElement('iframe');
     frame.sandbox = 'allow-scripts allow-popups allow-popups-to-escape-sandbox';
     frame.srcdoc = `<script>
@@ -52,13 +53,17 @@ test('a denied opener and a null origin get nothing, and do not get to ask', asy
     document.body.append(frame);
   }, app.url);
 
-  for (const [window, origin] of [[site.window, site.origin], [await opened, 'null']]) {
+  for (const [window, origin] of [
+    [site.window, site.origin],
+    [await opened, 'null'],
+  ]) {
     await window.locator('#app > *').first().waitFor({ state: 'attached' });
     const knockedBy = await window.evaluate(
-      () => new Promise((done) => {
-        let knocks = 0;
-        addEventListener('message', ({ origin }) => ++knocks === 10 && done(origin));
-      }),
+      () =>
+        new Promise((done) => {
+          let knocks = 0;
+          addEventListener('message', ({ origin }) => ++knocks === 10 && done(origin));
+        }),
     );
     expect(knockedBy).toBe(origin);
     expect(await window.getByRole('dialog').count()).toBe(0);
@@ -86,6 +91,8 @@ test('a parent frame needs no approval for the dump that it posts, and sees no o
   dump.class('app.Main', { statics: { posted: dump.instance('app.Posted') } });
   await site.postDump('posted.hprof', dump.bytes());
   expect((await call('find_objects', { className: 'app.Posted' })).structuredContent.total).toBe(1);
-  expect((await call('open_heap_dumps')).structuredContent.dumps).toMatchObject([{ heapDump: 'posted.hprof' }]);
+  expect((await call('open_heap_dumps')).structuredContent.dumps).toMatchObject([
+    { heapDump: 'posted.hprof' },
+  ]);
   expect(await frame.getByRole('dialog', QUESTION).count()).toBe(0);
 });

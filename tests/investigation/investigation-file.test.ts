@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sessionsIn } from '../../src/investigation/agent-log';
-import { exportInvestigation, importInvestigation, LARGEST_FILE_BYTES } from '../../src/investigation/investigation-file';
+import {
+  exportInvestigation,
+  importInvestigation,
+  LARGEST_FILE_BYTES,
+} from '../../src/investigation/investigation-file';
 import { Notes } from '../../src/investigation/notes';
 import { Stars } from '../../src/investigation/stars';
 import { memoryLog } from '../support/memory-record-store';
@@ -16,7 +20,9 @@ async function read(log) {
   const [notes, stars] = [new Notes(log, DUMP.identity), new Stars(log, DUMP.identity)];
   const { sessions, loaded } = sessionsIn(log, DUMP.identity);
   await Promise.all([notes.loaded, stars.loaded, loaded]);
-  const calls = sessions.value.flatMap((session) => session.calls.map(({ verb, thing }) => `${verb} ${thing}`));
+  const calls = sessions.value.flatMap((session) =>
+    session.calls.map(({ verb, thing }) => `${verb} ${thing}`),
+  );
   return { notes: notes.all.value.map(({ text }) => text), stars: stars.addresses.value, calls };
 }
 
@@ -39,7 +45,10 @@ test('importing merges with what is here, and twice is the same as once', async 
   const log = memoryLog();
   await new Notes(log, DUMP.identity).write({ kind: 'object', address: '0x12d368b8' }, 'Mine.', []).saved;
   await load(log, FROZEN);
-  expect(await load(log, FROZEN.replace('Mostly empty', 'Forged'))).toMatchObject({ added: 0, alreadyHere: 9 });
+  expect(await load(log, FROZEN.replace('Mostly empty', 'Forged'))).toMatchObject({
+    added: 0,
+    alreadyHere: 9,
+  });
   const notes = (await read(log)).notes.join();
   for (const text of ['Mine.', 'Second line.', 'Mostly empty']) expect(notes).toContain(text);
 });
@@ -70,7 +79,9 @@ test('a record with any field of the wrong type is refused or passed over', asyn
     const record = pick(file.records);
     record[pick(Object.keys(record))] = pick([null, undefined, 1e300, '', 'x', [], [null], {}, true]);
     const log = memoryLog();
-    await load(log, JSON.stringify(file)).catch(({ message }) => expect(message).toMatch(/^Nothing was imported/));
+    await load(log, JSON.stringify(file)).catch(({ message }) =>
+      expect(message).toMatch(/^Nothing was imported/),
+    );
     expect(JSON.stringify(await read(log))).not.toContain('[object');
   }
 });

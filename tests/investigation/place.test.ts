@@ -7,11 +7,18 @@ test('places and links read as documented', () => {
   const place = { kind: 'object', address: '0x12d368b8' };
   const link = formatLink({ fileName: 'leak.hprof', identity: '3fa9c1d2e3', place });
   expect(link).toBe('#/leak.hprof~3fa9c1/object/0x12d368b8');
-  expect(parseLink(`https://example.com/app/${link}`)).toEqual({ fileName: 'leak.hprof', identity: '3fa9c1', place });
+  expect(parseLink(`https://example.com/app/${link}`)).toEqual({
+    fileName: 'leak.hprof',
+    identity: '3fa9c1',
+    place,
+  });
   expect(parseLink('#/leak.hprof')).toEqual({ fileName: 'leak.hprof', place: { kind: 'overview' } });
   expect(parsePlace(' 0X0012D368B8 ')).toEqual(place);
   expect(parsePlace('0x00')).toEqual({ kind: 'object', address: '0x0' });
-  expect(parsePlace('objects:java.util.HashMap$Node[]')).toEqual({ kind: 'objects', className: 'java.util.HashMap$Node[]' });
+  expect(parsePlace('objects:java.util.HashMap$Node[]')).toEqual({
+    kind: 'objects',
+    className: 'java.util.HashMap$Node[]',
+  });
   expect(formatPlace(subjectOf(parsePlace('map:0x10?view=rings')))).toBe('map:0x10');
 });
 
@@ -27,7 +34,27 @@ test('an option from a later version is dropped, and a broken escape is no link'
 
 test('any name survives a link, through a real URL, and the text form', () => {
   const { pick } = seededRandom(1);
-  const pieces = ['a', '~abcdef', '/', '?', '#', '%', '%3F', '%25', ':', '&', '=', '+', 'x y', 'é', '😀', '(', ')', '$', '[]'];
+  const pieces = [
+    'a',
+    '~abcdef',
+    '/',
+    '?',
+    '#',
+    '%',
+    '%3F',
+    '%25',
+    ':',
+    '&',
+    '=',
+    '+',
+    'x y',
+    'é',
+    '😀',
+    '(',
+    ')',
+    '$',
+    '[]',
+  ];
   const name = () => Array.from({ length: 4 }, () => pick(pieces)).join('');
   for (let round = 0; round < 500; round++) {
     const place = { kind: 'objects', className: name(), text: name() };

@@ -70,8 +70,17 @@ test('the newest hundred sessions are kept, and every note', async () => {
   const notes = new Notes(log, DUMP);
   await notes.write(HERE, 'stays', []).saved;
   const ids = Array.from({ length: 103 }, newSessionId);
-  const call = { client: 'c', via: 'v', tool: 't', arguments: '{}', reason: 'r', verb: 'Did', outcome: 'answered' };
-  for (const session of [...ids, ...ids]) await logCall(log, DUMP, { ...call, session, milliseconds: 1, exposure: 'none' });
+  const call = {
+    client: 'c',
+    via: 'v',
+    tool: 't',
+    arguments: '{}',
+    reason: 'r',
+    verb: 'Did',
+    outcome: 'answered',
+  };
+  for (const session of [...ids, ...ids])
+    await logCall(log, DUMP, { ...call, session, milliseconds: 1, exposure: 'none' });
   const { sessions, loaded } = sessionsIn(log);
   await loaded;
   await dropOldSessions(log);

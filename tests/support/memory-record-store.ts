@@ -7,7 +7,8 @@ export class MemoryRecordStore implements RecordStore {
   fault: Error | undefined;
 
   async read({ kind, dump }: RecordFilter) {
-    const matches = (record) => record.kind === (kind ?? record.kind) && record.dump === (dump ?? record.dump);
+    const matches = (record) =>
+      record.kind === (kind ?? record.kind) && record.dump === (dump ?? record.dump);
     return structuredClone([...this.records.values()].filter(matches));
   }
 
@@ -17,7 +18,8 @@ export class MemoryRecordStore implements RecordStore {
 
   async write({ added = [], removed = [] }: RecordChange) {
     if (this.fault) throw this.fault;
-    for (const record of added) if (!this.records.has(record.id)) this.records.set(record.id, structuredClone(record));
+    for (const record of added)
+      if (!this.records.has(record.id)) this.records.set(record.id, structuredClone(record));
     for (const id of removed) this.records.delete(id);
   }
 

@@ -15,7 +15,10 @@ export function startTools(extraTools: Tool[] = []) {
   const dumps = inProcessDumps();
   const records = memoryLog();
   const connections = new Connections();
-  const registry = new Registry({ dumps, records, appUrl: 'https://example.com/' }, [...TOOLS, ...extraTools]);
+  const registry = new Registry({ dumps, records, appUrl: 'https://example.com/' }, [
+    ...TOOLS,
+    ...extraTools,
+  ]);
 
   async function open(name: string, content: HprofBuilder | Uint8Array) {
     const file = temporaryFile(name, content instanceof HprofBuilder ? content.bytes() : content);

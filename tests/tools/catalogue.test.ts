@@ -18,6 +18,9 @@ test('the definitions fit in 36,000 characters, and would if there were forty', 
 test('every tool has a name of its own, wants a reason and takes nothing else', () => {
   expect(new Set(listings.map(({ name }) => name)).size).toBe(listings.length);
   for (const { inputSchema } of listings) {
-    expect(inputSchema).toMatchObject({ additionalProperties: false, required: expect.arrayContaining(['reason']) });
+    expect(inputSchema).toMatchObject({
+      additionalProperties: false,
+      required: expect.arrayContaining(['reason']),
+    });
   }
 });

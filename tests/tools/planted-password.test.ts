@@ -80,7 +80,12 @@ const CALLS = {
 function spellings(text: string) {
   const start = [...text.slice(0, 8)];
   const codes = start.map((character) => character.charCodeAt(0));
-  return [text.slice(0, 8), codes.join(','), start.map((c) => `"${c}"`).join(','), Buffer.from(codes).toString('hex')];
+  return [
+    text.slice(0, 8),
+    codes.join(','),
+    start.map((c) => `"${c}"`).join(','),
+    Buffer.from(codes).toString('hex'),
+  ];
 }
 
 test('every tool in the registry is tried', () => {
@@ -93,8 +98,14 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
     const { agent, open, records } = startTools();
     const { identity } = await open('planted.hprof', readFileSync(await javaDump(SOURCE)));
     const insider = agent({ via: 'insider', visibility: 'all' });
-    const [planted] = (await insider.call('find_objects', { className: 'Main$Planted', exactMatch: true })).objects;
-    const tree = await insider.call('dominator_tree', { object: planted.address, maxDepth: 8, maxChildren: 50, limit: 5000 });
+    const [planted] = (await insider.call('find_objects', { className: 'Main$Planted', exactMatch: true }))
+      .objects;
+    const tree = await insider.call('dominator_tree', {
+      object: planted.address,
+      maxDepth: 8,
+      maxChildren: 50,
+      limit: 5000,
+    });
     const objects = JSON.stringify(tree).match(/(?<="address":")0x\w+/g);
     expect(objects.length).toBeGreaterThan(50);
 
@@ -116,11 +127,19 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
     for (const [tool, callsOn] of Object.entries(CALLS)) {
       const calls = callsOn(objects, insider.connection.session);
       const results = await Promise.all(calls.map((args) => result(tool, args)));
-      expect(results.some(({ isError }) => !isError), `${tool} answered`).toBe(true);
-      answers.push(...results.map((answer, n) => ({ tool, args: calls[n], answer, json: JSON.stringify(answer) })));
+      expect(
+        results.some(({ isError }) => !isError),
+        `${tool} answered`,
+      ).toBe(true);
+      answers.push(
+        ...results.map((answer, n) => ({ tool, args: calls[n], answer, json: JSON.stringify(answer) })),
+      );
     }
-    expect(notes.at({ kind: 'overview' }).text.includes(PASSWORD), 'an unread note is kept').toBe(visibility !== 'all');
-    const showing = (text) => answers.filter(({ json }) => spellings(text).some((spelling) => json.includes(spelling)));
+    expect(notes.at({ kind: 'overview' }).text.includes(PASSWORD), 'an unread note is kept').toBe(
+      visibility !== 'all',
+    );
+    const showing = (text) =>
+      answers.filter(({ json }) => spellings(text).some((spelling) => json.includes(spelling)));
     return { answers, showing, tools: (text) => [...new Set(showing(text).map(({ tool }) => tool))] };
   }
 
@@ -134,7 +153,9 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
   test('"masked" shows ordinary values and never the password', async () => {
     const { answers, showing, tools } = await tour('masked');
     expect(showing(PASSWORD).map(({ tool, args }) => ({ tool, args }))).toEqual([]);
-    expect(tools(ORDINARY)).toEqual(expect.arrayContaining(['describe_object', 'collection_contents', 'read_notes']));
+    expect(tools(ORDINARY)).toEqual(
+      expect.arrayContaining(['describe_object', 'collection_contents', 'read_notes']),
+    );
     // A search must not confirm a guess.
     for (const { answer } of answers.filter(({ args }) => args.text === 'Orchard')) {
       expect(answer.structuredContent.objects.filter(({ text }) => text !== 'Orchard')).toEqual([]);
@@ -145,6 +166,7 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
     const { answers, showing } = await tour('none');
     const shown = [PASSWORD, ORDINARY, String(PIN)].flatMap(showing);
     expect(shown.map(({ tool, args }) => ({ tool, args }))).toEqual([]);
-    for (const { answer } of answers.filter(({ args }) => args.text === 'Orchard')) expect(answer.isError).toBe(true);
+    for (const { answer } of answers.filter(({ args }) => args.text === 'Orchard'))
+      expect(answer.isError).toBe(true);
   });
 });

@@ -18,7 +18,8 @@ function slowTool() {
     name: 'slow',
     description: 'Waits.',
     input: {},
-    run: (_, { signal }) => new Promise((release) => runs.push({ signal, release: () => release({ done: true }) })),
+    run: (_, { signal }) =>
+      new Promise((release) => runs.push({ signal, release: () => release({ done: true }) })),
     sentence: () => ['Waited'],
   });
   return { tool, runs, started: (count) => vi.waitFor(() => expect(runs).toHaveLength(count)) };
@@ -68,7 +69,9 @@ test('heapDump is optional for one dump, and must tell namesakes apart', async (
   expect(await refusal('heap_overview')).toContain(`${first}, ${second}`);
   expect(await refusal('heap_overview', { heapDump: 'a.hprof' })).toContain(`${first}, ${second}`);
   expect(await refusal('heap_overview', { heapDump: 'b.hprof' })).toMatch(/No open dump is named "b.hprof"/);
-  expect(await call('find_objects', { className: 'app.Session', heapDump: second })).toMatchObject({ total: 5 });
+  expect(await call('find_objects', { className: 'app.Session', heapDump: second })).toMatchObject({
+    total: 5,
+  });
   await call('close_heap_dump', { heapDump: second });
   expect(await call('find_objects', { className: 'app.Session' })).toMatchObject({ total: 3 });
 });
@@ -92,7 +95,9 @@ test('a confined connection learns nothing of other dumps', async () => {
   expect(await call('find_objects', { className: 'app.Session' })).toMatchObject({ total: 4 });
   expect(await call('open_heap_dumps')).toMatchObject({ dumps: [{ heapDump: 'posted.hprof' }], recent: [] });
   expect(await call('agent_log')).toMatchObject({ total: 1 });
-  const [real, imaginary] = await Promise.all(['private', 'nothing'].map((name) => refusal('open_heap_dump', { path: `${name}.hprof` })));
+  const [real, imaginary] = await Promise.all(
+    ['private', 'nothing'].map((name) => refusal('open_heap_dump', { path: `${name}.hprof` })),
+  );
   expect(real.replace('private', 'nothing')).toBe(imaginary);
   await refusal('close_heap_dump', { heapDump: 'private.hprof' });
 });
@@ -161,7 +166,13 @@ test('connecting again undoes neither "none" nor a disconnection, and does not k
 
 test('an unexpected error is a refusal, whose text a connection at "none" does not get', async () => {
   const run = () => BigInt('from the heap');
-  const broken = defineTool({ name: 'broken', description: 'Fails.', input: {}, run, sentence: () => ['Failed'] });
+  const broken = defineTool({
+    name: 'broken',
+    description: 'Fails.',
+    input: {},
+    run,
+    sentence: () => ['Failed'],
+  });
   const { agent, open } = startTools([broken]);
   await open('a.hprof', shop().dump);
   expect(await agent().refusal('broken')).toContain('from the heap');
@@ -183,7 +194,7 @@ test('notes add up, are replaced on request, and page when they are long', async
   const long = 'A "long" line.\n'.repeat(3000);
   await call('take_note', { place, text: long, replace: true });
   let read = '';
-  for (let offset = 0; offset !== undefined; ) {
+  for (let offset = 0; offset !== undefined;) {
     const answer = await result('read_notes', { place, offset });
     expect(answer.content[0].text.length).toBeLessThan(20_000);
     read += answer.structuredContent.notes.map(({ text }) => text).join('');

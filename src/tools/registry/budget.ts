@@ -63,17 +63,15 @@ function pagingOf(tool: Tool, { offset = 0 }: CommonArgs, whole: Answer, shown: 
   const nextOffset = offset + (shown[list] as unknown[]).length;
   if (nextOffset >= total || nextOffset === offset) return {};
   const how = `Continue with offset=${nextOffset}, or give a limit (up to ${MOST_ROWS}).`;
-  return { nextOffset, leftOut: `${total - nextOffset} more of ${total} ${list}. ${how}` };
+  const more = whole.totalIsLowerBound ? 'More' : `${total - nextOffset} more of ${total}`;
+  return { nextOffset, leftOut: `${more} ${list}. ${how}` };
 }
 
 /** A copy that is plain JSON, with the text in rows cut to length. */
 function clip(value: unknown, prose: Set<string>, key: string, inRow: boolean): unknown {
   if (typeof value === 'string') {
     const isCell = inRow && !prose.has(key);
-    return shorten(
-      value,
-      !isCell ? ANSWER_CHARACTERS : NAMES.has(key) ? NAME_CHARACTERS : CELL_CHARACTERS,
-    );
+    return shorten(value, !isCell ? ANSWER_CHARACTERS : NAMES.has(key) ? NAME_CHARACTERS : CELL_CHARACTERS);
   }
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);

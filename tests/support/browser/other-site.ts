@@ -16,7 +16,11 @@ export async function otherSite(app: App, how: 'opener' | 'parent') {
   const heard: any[] = [];
   const send = (payload) =>
     page.evaluate(
-      ([channel, json]) => window.holdfast.postMessage({ channel, type: 'mcp', direction: 'client-to-server', payload: JSON.parse(json) }, '*'),
+      ([channel, json]) =>
+        window.holdfast.postMessage(
+          { channel, type: 'mcp', direction: 'client-to-server', payload: JSON.parse(json) },
+          '*',
+        ),
       [channel, JSON.stringify(payload)],
     );
   const transport: Transport = { start: async () => {}, close: async () => transport.onclose?.(), send };
@@ -28,7 +32,8 @@ export async function otherSite(app: App, how: 'opener' | 'parent') {
   const opened = how === 'opener' ? page.waitForEvent('popup') : undefined;
   await page.evaluate(
     ([how, url, channel]) => {
-      const frame = () => Object.assign(document.createElement('iframe'), { src: url, width: 1200, height: 800 });
+      const frame = () =>
+        Object.assign(document.createElement('iframe'), { src: url, width: 1200, height: 800 });
       window.holdfast = how === 'opener' ? open(url) : document.body.appendChild(frame()).contentWindow;
       const knock = { channel, type: 'mcp', direction: 'client-to-server', payload: 'mcp-check-ready' };
       const knocking = setInterval(() => window.holdfast.postMessage(knock, '*'), 50);
@@ -43,13 +48,17 @@ export async function otherSite(app: App, how: 'opener' | 'parent') {
   async function connect(options?: ConstructorParameters<typeof Client>[1]) {
     const client = new Client({ name: 'other-site', version: '1' }, options);
     await client.connect(transport);
-    const call = (name, args = {}): Promise<any> => client.callTool({ name, arguments: { reason: 'a test', ...args } });
+    const call = (name, args = {}): Promise<any> =>
+      client.callTool({ name, arguments: { reason: 'a test', ...args } });
     return { client, call };
   }
   const postDump = (name: string, bytes: Uint8Array) =>
     page.evaluate(
       ([channel, name, bytes]) =>
-        window.holdfast.postMessage({ channel, type: 'holdfast-dump', file: new File([new Uint8Array(bytes)], name) }, '*'),
+        window.holdfast.postMessage(
+          { channel, type: 'holdfast-dump', file: new File([new Uint8Array(bytes)], name) },
+          '*',
+        ),
       [channel, name, [...bytes]],
     );
   return { origin: host.origin, page, window: await opened, heard, send, connect, postDump };
