@@ -42,6 +42,11 @@ export interface DumpCache extends IndexStore {
   sweep(): Promise<void>;
 }
 
+/** A browser short of space evicts a whole origin, notes included, so the cache stays far from the quota. */
+export const CACHE_SHARE_OF_QUOTA = 0.5;
+
+export const bytesIn = (entries: readonly CacheEntry[]): number => entries.reduce((sum, { bytes }) => sum + bytes, 0);
+
 const versionKey = ({ fingerprint, modified }: FileVersion) => `${fingerprint}_${modified}`;
 
 export const unpackedKey = (file: FileVersion): string => `${versionKey(file)}_unpacked`;
@@ -50,6 +55,9 @@ export const indexKey = (file: FileVersion, options: { accounting: string; snaps
   `${versionKey(file)}_${options.accounting}_${options.snapshot ?? 'last'}`;
 
 export const fingerprintIn = (key: string): string => key.slice(0, key.indexOf('_'));
+
+/** The same for all entries of one `FileVersion`. */
+export const versionIn = (key: string): string => key.split('_', 2).join('_');
 
 export const isUnpackedKey = (key: string): boolean => key.endsWith('_unpacked');
 
@@ -60,9 +68,8 @@ export async function evict(
   mostBytes: number,
   tryToRemove: (key: string) => Promise<boolean>,
 ): Promise<void> {
-  const version = kept.split('_', 2).join('_');
-  const spared = [kept, `${version}_unpacked`];
-  let total = entries.reduce((sum, entry) => sum + entry.bytes, 0);
+  const spared = [kept, `${versionIn(kept)}_unpacked`];
+  let total = bytesIn(entries);
   for (const { key, bytes } of entries.toSorted((a, b) => a.usedAt - b.usedAt)) {
     if (total > mostBytes && !spared.includes(key) && (await tryToRemove(key))) total -= bytes;
   }

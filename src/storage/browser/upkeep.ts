@@ -1,9 +1,7 @@
 import { cacheDatabase, chunksOf, type StoredEntry } from './database';
-import { evict, fingerprintIn } from '../dump-cache';
+import { CACHE_SHARE_OF_QUOTA, evict, fingerprintIn, versionIn } from '../dump-cache';
 import { ifFree, useLock, writeLock } from './locks';
 
-/** A browser short of space evicts a whole origin, notes included, so the cache stays far from the quota. */
-const SHARE_OF_QUOTA = 0.5;
 /** What one dump may take, with every other evicted. */
 const LARGEST_SHARE = 0.8;
 
@@ -45,19 +43,19 @@ export async function reserve(key: string, kind: StoredEntry['kind'], bytes: num
   if (bytes > quota * LARGEST_SHARE)
     throw new DOMException('The storage quota is too small.', 'QuotaExceededError');
   await database.put('entries', { key, kind, bytes, usedAt: Date.now(), complete: false });
-  await evict(await database.getAll('entries'), key, quota * SHARE_OF_QUOTA, (other) =>
+  await evict(await database.getAll('entries'), key, quota * CACHE_SHARE_OF_QUOTA, (other) =>
     removeIfIdle(other, () => true),
   );
 }
 
 export async function sweep(): Promise<void> {
+  const listedAt = Date.now();
   const entries = await (await cacheDatabase()).getAll('entries');
-  const indexed = new Set(
-    entries.filter((e) => e.kind === 'index' && e.complete).map((e) => fingerprintIn(e.key)),
-  );
-  // A copy with no index is what a cancelled open leaves.
-  const isLeftover = (entry: StoredEntry) =>
-    !entry.complete || (entry.kind === 'unpacked' && !indexed.has(fingerprintIn(entry.key)));
+  const indexes = entries.filter(({ kind, complete }) => kind === 'index' && complete).sort((a, b) => a.usedAt - b.usedAt);
+  const latestVersion = new Map(indexes.map(({ key }) => [fingerprintIn(key), versionIn(key)]));
+  // That takes in the copy with no index that a cancelled open leaves, and what was cached before a file's edit.
+  const isLeftover = ({ key, complete, usedAt }: StoredEntry) =>
+    !complete || (usedAt <= listedAt && latestVersion.get(fingerprintIn(key)) !== versionIn(key));
   for (const { key } of entries.filter(isLeftover)) await removeIfIdle(key, isLeftover);
 }
 

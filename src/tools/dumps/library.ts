@@ -1,5 +1,5 @@
 import { batch, signal } from '@preact/signals-core';
-import { type CacheEntry, fingerprintIn, indexKey } from '../../storage/dump-cache';
+import { type CacheEntry, fingerprintIn, indexKey, unpackedKey } from '../../storage/dump-cache';
 import type { DumpOptions, RecentDump } from '../../storage/recent-dumps';
 import { type DumpOrigin, findFiles, handlesOf, type PickedFile } from './picked-files';
 import type { Platform } from './platform';
@@ -36,9 +36,7 @@ export class Library {
 
   /** Whether it opens without its file. */
   isCached(origin: DumpOrigin, options: DumpOptions): boolean {
-    return this.cachedOf(origin.fingerprint).some(
-      ({ key, kind }) => kind === 'unpacked' || key === indexKey(origin, options),
-    );
+    return this.cached.value.some(({ key }) => key === indexKey(origin, options) || key === unpackedKey(origin));
   }
 
   async findFiles({ fingerprint }: DumpOrigin, mayAsk: boolean): Promise<PickedFile[] | undefined> {

@@ -1,0 +1,42 @@
+import { records } from '../../investigation/browser-records';
+import { bytesIn } from '../../storage/dump-cache';
+import type { RecentDump } from '../../storage/recent-dumps';
+import { dumps } from '../../tools/dumps/browser-dumps';
+import { confirmDialog } from '../widgets/dialog';
+import { formatBytes, plural } from '../widgets/format';
+import { toast } from '../widgets/toast';
+
+/** Notes, stars and log entries, with every edit of them. */
+export async function recordsAbout({ identities }: RecentDump): Promise<number> {
+  return (await Promise.all(identities.map((dump) => records.ids({ dump })))).flat().length;
+}
+
+const openCopiesOf = ({ fingerprint }: RecentDump) => dumps.open.peek().filter((dump) => dump.origin.fingerprint === fingerprint);
+
+/** An open dump reads from its cache, and may still be writing to it. */
+const closing = (dump: RecentDump) => (openCopiesOf(dump).length > 0 ? 'The dump will be closed. ' : '');
+
+export async function forgetIndex(dump: RecentDump): Promise<void> {
+  const bytes = formatBytes(bytesIn(dumps.library.cachedOf(dump.fingerprint)));
+  const message = `${closing(dump)}This frees ${bytes}. Notes, stars and logs stay, and opening the dump again will need its file.`;
+  if (!(await confirmDialog({ title: `Forget the index of ${dump.fileName}?`, message, confirm: 'Forget index' }))) return;
+  for (const open of openCopiesOf(dump)) open.close();
+  await dumps.library.forgetIndex(dump.fingerprint);
+  toast(`Freed ${bytes}.`);
+}
+
+export async function forgetEverything(dump: RecentDump): Promise<void> {
+  const count = await recordsAbout(dump);
+  const loss =
+    count > 0
+      ? `It also erases ${plural(count, 'record')} of notes, stars and agent logs, which cannot be rebuilt: export the investigation first to keep them.`
+      : 'Nothing has been recorded about it.';
+  const message = `${closing(dump)}This removes its index, its mapping and its place in the recent list. ${loss} The dump’s file is not touched.`;
+  const title = `Forget everything about ${dump.fileName}?`;
+  if (!(await confirmDialog({ title, message, confirm: 'Forget everything', danger: true }))) return;
+  for (const open of openCopiesOf(dump)) open.close();
+  // The records first: if that fails, the dump is still listed, to try again.
+  for (const identity of dump.identities) await records.forget(identity);
+  await dumps.library.forget(dump.fingerprint);
+  toast(`Forgot ${dump.fileName}.`);
+}
