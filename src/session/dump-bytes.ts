@@ -3,6 +3,7 @@ import { unpack } from '../bytes/archives/unpack';
 import type { ByteSource, DumpStream } from '../bytes/byte-source';
 import type { FileRef } from '../bytes/dump-file';
 import { HEAD_BYTES, notADump, packingOf } from '../bytes/formats';
+import { joinFragments } from '../bytes/fragments';
 import { JoinedSource } from '../bytes/joined-source';
 import { readRange } from '../bytes/ranges';
 import { streamOf } from '../bytes/source-stream';
@@ -25,12 +26,13 @@ export async function openBytes(
   version: FileVersion,
   files: FileRef[] | undefined,
 ): Promise<DumpBytes | undefined> {
-  const source = files && new JoinedSource(files.map((file) => platform.openFile(file).bytes));
+  const opened = files?.map((file) => platform.openFile(file)) ?? [];
+  const source = files && new JoinedSource(opened.map(({ bytes }) => bytes));
   if (source) {
     const head = await readRange(source, 0, HEAD_BYTES);
     const packing = packingOf(head);
     if (!packing) throw notADump(head);
-    if (packing === 'hprof') return plain({ bytes: source, warnings: [] });
+    if (packing === 'hprof') return plain(await joinFragments(opened));
   }
   const key = unpackedKey(version);
   const copy = await platform.cache.readUnpacked(key).catch(() => undefined);

@@ -45,7 +45,8 @@ export interface DumpCache extends IndexStore {
 /** A browser short of space evicts a whole origin, notes included, so the cache stays far from the quota. */
 export const CACHE_SHARE_OF_QUOTA = 0.5;
 
-export const bytesIn = (entries: readonly CacheEntry[]): number => entries.reduce((sum, { bytes }) => sum + bytes, 0);
+export const bytesIn = (entries: readonly CacheEntry[]): number =>
+  entries.reduce((sum, { bytes }) => sum + bytes, 0);
 
 const versionKey = ({ fingerprint, modified }: FileVersion) => `${fingerprint}_${modified}`;
 

@@ -12,7 +12,8 @@ import { temporaryFile, temporaryFolder } from '../support/files';
 import { sourceOf } from '../support/open-dump';
 import { seededRandom } from '../support/random';
 
-const patterned = (length) => Uint8Array.from({ length }, (_, at) => (at * 31 + (at >> 8) * 7 + (at >> 16)) % 251);
+const patterned = (length) =>
+  Uint8Array.from({ length }, (_, at) => (at * 31 + (at >> 8) * 7 + (at >> 16)) % 251);
 const same = (a, b) => Buffer.compare(a, b) === 0;
 
 function counted(source) {
@@ -28,7 +29,15 @@ describe('every source gives the bytes that were asked for', () => {
   const sources = {
     memory: () => new MemorySource(bytes, 7),
     file: () => new NodeSource(temporaryFile('bytes', bytes)),
-    joined: () => new JoinedSource([[0, 1], [1, 1], [1, 2000], [2000, 5000]].map(([a, b]) => new MemorySource(bytes.subarray(a, b)))),
+    joined: () =>
+      new JoinedSource(
+        [
+          [0, 1],
+          [1, 1],
+          [1, 2000],
+          [2000, 5000],
+        ].map(([a, b]) => new MemorySource(bytes.subarray(a, b))),
+      ),
     window: () => windowOn(new MemorySource(Buffer.concat([patterned(9), bytes, patterned(9)])), 9, 5000),
     paged: () => new PageCache(new MemorySource(bytes), 128, 3),
   };
@@ -46,7 +55,10 @@ describe('every source gives the bytes that were asked for', () => {
 
   it('a file or a Blob of several chunks', async () => {
     const long = patterned(5 << 20);
-    for (const source of [new NodeSource(temporaryFile('long', long)), new BlobSource(new Blob([long]), 'long')]) {
+    for (const source of [
+      new NodeSource(temporaryFile('long', long)),
+      new BlobSource(new Blob([long]), 'long'),
+    ]) {
       expect(same(await readRange(source, 3, long.length), long.subarray(3))).toBe(true);
     }
   });
@@ -72,18 +84,36 @@ it('keeps the pages that were used last', () => {
 });
 
 describe('the bulk reader', () => {
-  const runsOf = (list) => ({ count: list.length, offsetOf: (run) => list[run][0], lengthOf: (run) => list[run][1] });
+  const runsOf = (list) => ({
+    count: list.length,
+    offsetOf: (run) => list[run][0],
+    lengthOf: (run) => list[run][1],
+  });
 
   it('visits empty, overlapping and straddling runs as plain reads would', async () => {
     const bytes = patterned(2000);
     for (let seed = 0; seed < 200; seed++) {
       const random = seededRandom(seed);
-      const list = Array.from({ length: random.below(40) }, () => [random.below(1800), random.below(random.pick([1, 10, 200]))]);
+      const list = Array.from({ length: random.below(40) }, () => [
+        random.below(1800),
+        random.below(random.pick([1, 10, 200])),
+      ]);
       list.sort(([a], [b]) => a - b);
       const seen = [];
       const visit = (run, number) => seen.push([number, Buffer.from(run).toString('hex')]);
-      await readRuns(sourceOf(bytes, 1 + random.below(90)), runsOf(list), visit, undefined, random.below(100));
-      expect(seen).toEqual(list.map(([at, length], number) => [number, Buffer.from(bytes.subarray(at, at + length)).toString('hex')]));
+      await readRuns(
+        sourceOf(bytes, 1 + random.below(90)),
+        runsOf(list),
+        visit,
+        undefined,
+        random.below(100),
+      );
+      expect(seen).toEqual(
+        list.map(([at, length], number) => [
+          number,
+          Buffer.from(bytes.subarray(at, at + length)).toString('hex'),
+        ]),
+      );
     }
   });
 
@@ -100,12 +130,19 @@ describe('a fingerprint', () => {
 
   it('never changes, because notes are filed under it', async () => {
     const fingerprint = await fingerprintOf(new MemorySource(bytes));
-    expect([fingerprint, await identityOf(fingerprint, 1)]).toMatchInlineSnapshot();
+    expect([fingerprint, await identityOf(fingerprint, 1)]).toMatchInlineSnapshot(`
+      [
+        "0c568d0db10397130049c44825a8f786",
+        "a0f9eb5ef8664bc6212e948e69beaf01",
+      ]
+    `);
   });
 
   it('differs with the header, the end and the length, and reads 32 KiB', async () => {
     const { source, cost } = counted(new MemorySource(bytes));
-    const others = [bytes.with(25, 255), bytes.with(-1, 255), bytes.subarray(0, -1)].map((other) => new MemorySource(other));
+    const others = [bytes.with(25, 255), bytes.with(-1, 255), bytes.subarray(0, -1)].map(
+      (other) => new MemorySource(other),
+    );
     expect(new Set(await Promise.all([source, ...others].map(fingerprintOf))).size).toBe(4);
     expect(cost.bytes).toBe(32 << 10);
   });

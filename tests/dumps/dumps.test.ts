@@ -74,10 +74,15 @@ describe('opening', () => {
 
   it('joins fragments behind their main file, in numeric order', async () => {
     const folder = temporaryFolder();
-    const step = Math.ceil(bytes.length / 12);
-    const paths = Array.from({ length: 12 }, (_, part) => {
+    const { bytes } = dumpHolding('first text', 16, { segmentBytes: 64 });
+    const starts = [0];
+    for (let at = 31; at < bytes.length; at += 9 + Buffer.from(bytes).readUInt32BE(at + 5)) {
+      if (bytes[at] === 0x1c) starts.push(at);
+    }
+    expect(starts.length).toBeGreaterThan(11);
+    const paths = starts.map((start, part) => {
       const path = join(folder, part === 0 ? 'heap.hprof' : `heap.hprof.p${part - 1}`);
-      writeFileSync(path, bytes.subarray(part * step, (part + 1) * step));
+      writeFileSync(path, bytes.subarray(start, starts[part + 1]));
       return path;
     });
     const opened = await inProcessDumps().openFiles(paths.sort().reverse().map(pick));
@@ -110,7 +115,9 @@ describe('on a later visit', () => {
     await expect(textIn(dump)).rejects.toThrow('Allow access');
     expect(dump.fileAccess.value).toBe('wanted');
     await expect(dump.reopen({ accounting: 'mat' })).rejects.toThrow('needs its file');
-    await expect(dump.attach([pick(temporaryFile('heap.hprof', dumpHolding('other text').bytes))])).rejects.toThrow('is not the dump that was indexed');
+    await expect(
+      dump.attach([pick(temporaryFile('heap.hprof', dumpHolding('other text').bytes))]),
+    ).rejects.toThrow('is not the dump that was indexed');
     expect(await dump.requestFile()).toBe(true);
     expect([await textIn(dump), dump.fromCache.value]).toEqual(['first text', true]);
   });
@@ -139,7 +146,10 @@ describe('on a later visit', () => {
     const profile = await visited(path);
     rmSync(path);
     const dump = await inProcessDumps(profile).openNamed('heap', { accounting: 'mat' });
-    expect([await textIn(dump), dump.warnings.value]).toEqual(['first text', [expect.stringContaining('cut off')]]);
+    expect([await textIn(dump), dump.warnings.value]).toEqual([
+      'first text',
+      [expect.stringContaining('cut off')],
+    ]);
   });
 
   it('a dump that is no longer cached asks for its file, and then opens', async () => {
@@ -156,7 +166,9 @@ describe('on a later visit', () => {
     const path = temporaryFile('heap.hprof', bytes);
     const dump = await open(inProcessDumps(profile), path);
     await dump.setMapping(new File(['shop.Cart -> app.Holder:\n'], 'mapping.txt'));
-    await expect(dump.setMapping(new File(['a shopping list'], 'list.txt'))).rejects.toThrow('not an R8 or ProGuard mapping');
+    await expect(dump.setMapping(new File(['a shopping list'], 'list.txt'))).rejects.toThrow(
+      'not an R8 or ProGuard mapping',
+    );
     for (const each of [dump, await open(inProcessDumps(profile), path)]) {
       expect(await each.ask('describeObject', { object: holder })).toMatchObject({ className: 'shop.Cart' });
     }

@@ -7,7 +7,11 @@ import { temporaryFolder } from '../support/files';
 
 const indexOf = (bytes) => ({
   manifest: { address: 1n << 60n },
-  parts: { first: new MemorySource(Uint8Array.of(1, 2, 3)), empty: new MemorySource(new Uint8Array()), last: new MemorySource(new Uint8Array(bytes).fill(9)) },
+  parts: {
+    first: new MemorySource(Uint8Array.of(1, 2, 3)),
+    empty: new MemorySource(new Uint8Array()),
+    last: new MemorySource(new Uint8Array(bytes).fill(9)),
+  },
 });
 
 it('reads back what was written, and nothing once bytes are missing', async () => {
@@ -15,14 +19,21 @@ it('reads back what was written, and nothing once bytes are missing', async () =
   const cache = new FolderCache(folder, 1e6);
   await cache.write('a_1_jvm', indexOf(5));
   const { manifest, parts } = await cache.read('a_1_jvm');
-  expect([manifest, [...parts.first.read(1, 2)], parts.empty.size, [...parts.last.read(0, 2)]]).toEqual([{ address: 1n << 60n }, [2, 3], 0, [9, 9]]);
+  expect([manifest, [...parts.first.read(1, 2)], parts.empty.size, [...parts.last.read(0, 2)]]).toEqual([
+    { address: 1n << 60n },
+    [2, 3],
+    0,
+    [9, 9],
+  ]);
   truncateSync(join(folder, 'a_1_jvm/bytes'), 7);
   expect(await cache.read('a_1_jvm')).toBeUndefined();
 });
 
 it('leaves nothing of a write that fails', async () => {
   const folder = temporaryFolder();
-  await expect(new FolderCache(folder, 1e6).write('a_1_jvm', indexOf(5), () => Promise.reject(new Error('full')))).rejects.toThrow('full');
+  await expect(
+    new FolderCache(folder, 1e6).write('a_1_jvm', indexOf(5), () => Promise.reject(new Error('full'))),
+  ).rejects.toThrow('full');
   expect(readdirSync(folder)).toEqual([]);
 });
 

@@ -51,7 +51,9 @@ export async function reserve(key: string, kind: StoredEntry['kind'], bytes: num
 export async function sweep(): Promise<void> {
   const listedAt = Date.now();
   const entries = await (await cacheDatabase()).getAll('entries');
-  const indexes = entries.filter(({ kind, complete }) => kind === 'index' && complete).sort((a, b) => a.usedAt - b.usedAt);
+  const indexes = entries
+    .filter(({ kind, complete }) => kind === 'index' && complete)
+    .sort((a, b) => a.usedAt - b.usedAt);
   const latestVersion = new Map(indexes.map(({ key }) => [fingerprintIn(key), versionIn(key)]));
   // That takes in the copy with no index that a cancelled open leaves, and what was cached before a file's edit.
   const isLeftover = ({ key, complete, usedAt }: StoredEntry) =>

@@ -36,7 +36,9 @@ export class Library {
 
   /** Whether it opens without its file. */
   isCached(origin: DumpOrigin, options: DumpOptions): boolean {
-    return this.cached.value.some(({ key }) => key === indexKey(origin, options) || key === unpackedKey(origin));
+    return this.cached.value.some(
+      ({ key }) => key === indexKey(origin, options) || key === unpackedKey(origin),
+    );
   }
 
   async findFiles({ fingerprint }: DumpOrigin, mayAsk: boolean): Promise<PickedFile[] | undefined> {

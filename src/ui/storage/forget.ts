@@ -11,7 +11,8 @@ export async function recordsAbout({ identities }: RecentDump): Promise<number> 
   return (await Promise.all(identities.map((dump) => records.ids({ dump })))).flat().length;
 }
 
-const openCopiesOf = ({ fingerprint }: RecentDump) => dumps.open.peek().filter((dump) => dump.origin.fingerprint === fingerprint);
+const openCopiesOf = ({ fingerprint }: RecentDump) =>
+  dumps.open.peek().filter((dump) => dump.origin.fingerprint === fingerprint);
 
 /** An open dump reads from its cache, and may still be writing to it. */
 const closing = (dump: RecentDump) => (openCopiesOf(dump).length > 0 ? 'The dump will be closed. ' : '');
@@ -19,7 +20,14 @@ const closing = (dump: RecentDump) => (openCopiesOf(dump).length > 0 ? 'The dump
 export async function forgetIndex(dump: RecentDump): Promise<void> {
   const bytes = formatBytes(bytesIn(dumps.library.cachedOf(dump.fingerprint)));
   const message = `${closing(dump)}This frees ${bytes}. Notes, stars and logs stay, and opening the dump again will need its file.`;
-  if (!(await confirmDialog({ title: `Forget the index of ${dump.fileName}?`, message, confirm: 'Forget index' }))) return;
+  if (
+    !(await confirmDialog({
+      title: `Forget the index of ${dump.fileName}?`,
+      message,
+      confirm: 'Forget index',
+    }))
+  )
+    return;
   for (const open of openCopiesOf(dump)) open.close();
   await dumps.library.forgetIndex(dump.fingerprint);
   toast(`Freed ${bytes}.`);

@@ -33,8 +33,12 @@ export default function StorageScreen() {
                 <th>Opened</th>
                 <th class="numeric">File</th>
                 <th class="numeric">Index</th>
-                <th class="numeric" title="The content of an archive">Unpacked</th>
-                <th class="numeric" title="Notes, stars and agent log entries, with their edits">Records</th>
+                <th class="numeric" title="The content of an archive">
+                  Unpacked
+                </th>
+                <th class="numeric" title="Notes, stars and agent log entries, with their edits">
+                  Records
+                </th>
                 <th>Forget</th>
               </tr>
             </thead>
@@ -51,7 +55,10 @@ export default function StorageScreen() {
 }
 
 function Usage({ cachedBytes }: { cachedBytes: number }) {
-  const { value } = useWork(() => Promise.all([navigator.storage.estimate(), navigator.storage.persisted()]), [cachedBytes]);
+  const { value } = useWork(
+    () => Promise.all([navigator.storage.estimate(), navigator.storage.persisted()]),
+    [cachedBytes],
+  );
   if (!value) return null;
   const [{ quota = 0 }, persisted] = value;
   const limit = quota * CACHE_SHARE_OF_QUOTA;
@@ -62,14 +69,14 @@ function Usage({ cachedBytes }: { cachedBytes: number }) {
         <p>
           <strong>{formatBytes(cachedBytes)}</strong> cached, of about {formatBytes(limit)}.{' '}
           <span class="muted">
-            Past that, the indexes used longest ago make room. Holdfast never removes notes or stars by itself. An
-            archive’s unpacked copy holds everything that was in the heap.
+            Past that, the indexes used longest ago make room. Holdfast never removes notes or stars by
+            itself. An archive’s unpacked copy holds everything that was in the heap.
           </span>
         </p>
         {!persisted && (
           <Notice kind="warning">
-            This browser may evict all of Holdfast’s storage when the disk runs low. Export an investigation from its
-            Notes screen to keep it safe.
+            This browser may evict all of Holdfast’s storage when the disk runs low. Export an investigation
+            from its Notes screen to keep it safe.
           </Notice>
         )}
       </div>
@@ -100,10 +107,17 @@ function Row({ dump }: { dump: RecentDump }) {
       <td class="numeric">{recorded !== undefined && formatCount(recorded)}</td>
       <td>
         <div class="row">
-          <Button aria-label={`Forget the index of ${name}`} disabled={cached.length === 0} onClick={() => forgetIndex(dump).catch(reportFailure)}>
+          <Button
+            aria-label={`Forget the index of ${name}`}
+            disabled={cached.length === 0}
+            onClick={() => forgetIndex(dump).catch(reportFailure)}
+          >
             Index…
           </Button>
-          <Button aria-label={`Forget everything about ${name}`} onClick={() => forgetEverything(dump).catch(reportFailure)}>
+          <Button
+            aria-label={`Forget everything about ${name}`}
+            onClick={() => forgetEverything(dump).catch(reportFailure)}
+          >
             Everything…
           </Button>
         </div>
