@@ -2,6 +2,7 @@ import {
   Bot,
   Box,
   Gauge,
+  HardDrive,
   NotebookText,
   Star,
   ChartBarDecreasing,
@@ -80,6 +81,13 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     group: 'Investigation',
     dumpless: true,
     load: () => import('./agents/agent-logs-screen'),
+  },
+  storage: {
+    title: 'Storage',
+    icon: HardDrive,
+    group: 'Holdfast',
+    dumpless: true,
+    load: () => import('./storage/storage-screen'),
   },
 };
 
