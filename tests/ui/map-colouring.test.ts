@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { byPackage, byVerdict } from '../../src/ui/maps/colouring';
+
+const cell = (className, bytes, ...children) => ({
+  kind: 'object',
+  className,
+  address: className,
+  bytes,
+  children,
+});
+
+test('stuck spreads down, and expected up', () => {
+  const [held, beside, kept] = [cell('held', 1), cell('beside', 1), cell('kept', 1)];
+  const stuck = cell('stuck', 2, held);
+  const root = cell('root', 9, stuck, beside, kept);
+  const verdicts = new Map([
+    ['stuck', 'STUCK'],
+    ['kept', 'EXPECTED'],
+  ]);
+  const { entryOf } = byVerdict(root, verdicts, []);
+  expect([root, stuck, held, beside].map((each) => entryOf(each).label)).toEqual([
+    'EXPECTED',
+    'STUCK',
+    'STUCK',
+    'UNKNOWN',
+  ]);
+  expect(byVerdict(held, verdicts, ['root', 'stuck']).entryOf(held).label).toBe('STUCK');
+});
+
+test('the largest packages get hues of their own, and keep them on going in', () => {
+  const children = Array.from({ length: 9 }, (_, i) => cell(`shop.part${i}.deep.Thing`, 100 - i));
+  const lastHues = new Map();
+  const outer = byPackage(cell('byte[]', 1_000, ...children), lastHues);
+  expect(outer.legend.map(({ label }) => label)).toEqual([
+    'primitive arrays',
+    ...[0, 1, 2, 3, 4, 5].map((i) => `shop.part${i}`),
+    'other',
+  ]);
+  expect(new Set(outer.legend.map(({ hue }) => hue)).size).toBe(8);
+  expect(byPackage(children[4], lastHues).legend).toEqual([outer.entryOf(children[4])]);
+});
