@@ -1,5 +1,6 @@
 // One walk of a dominator subtree, which merges its objects into crowds: those with the same classes above them.
 import { bytesByShape, objectByRank, retainedAt, shapeByObject, subtreeSizeByRank } from '../columns';
+import { keep as touch } from '../job';
 import { get, getDouble, NONE, set } from '../memory';
 
 /** A record of the crowd table, which `src/analyses/dominator-walk.ts` reads. Record 0 is the subtree's owner. */
@@ -61,6 +62,13 @@ export function walkCrowds(
   }
   const crowdsBefore = crowdCount;
   const end = owner + 1 + to;
+  // Siblings lie all over the heap. On its own, this loop's cache misses overlap, and the walk then has none.
+  let shapes: u32 = 0;
+  for (let ahead = cursor; ahead < end; ahead += get(subtreeSizeByRank, ahead)) {
+    shapes += get(shapeByObject, get(objectByRank, ahead));
+  }
+  touch(shapes);
+
   let rank = cursor;
   let place = current;
   let level = depth;

@@ -1,7 +1,9 @@
 import type { Rank } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import {
+  exploredEarlier,
   familyAt,
+  LARGEST_KEPT,
   garbageCrowds,
   sumOfBytes,
   sumOfMembers,
@@ -33,6 +35,7 @@ export interface Cell {
 const LEAST_CROWD = 5;
 /** More siblings of a class say less than one crowd that shows what they hold. */
 const MOST_DRAWN_APART = 24;
+const SHARE_DRAWN_APART = 1 / 3;
 const DEEPEST = 24;
 
 interface Opening {
@@ -43,6 +46,8 @@ interface Opening {
 
 /** Prunes the tree at a spot to about `mostCells`, by opening the largest blocks first. */
 export async function cellsAt(view: DominatorView, spot: Spot, mostCells: number, task: Task): Promise<Cell> {
+  const diffuse = await diffuseCrowdAt(view, spot, task);
+  if (diffuse) return { ...crowdCell(view, diffuse), unexplored: spot };
   const root = await rootCell(view, spot, task);
   const pruner = new Pruner(view, root.bytes / (2 * mostCells), task);
   const waiting: Opening[] = [{ cell: root, spot, depth: 0 }];
@@ -87,6 +92,16 @@ export function crowdCell(
     objects: members + nested,
     children: children.map((child) => crowdCell(view, child)),
   };
+}
+
+/** The crowd at a spot, if it is known already that no members could be drawn apart. That saves a pass over them. */
+async function diffuseCrowdAt(view: DominatorView, spot: Spot, task: Task): Promise<Crowd | undefined> {
+  const { owner, path } = spot;
+  const crowd =
+    path.length === 1
+      ? (await familyAt(view, { owner, path: [] }, task)).crowds.find(({ group }) => group === path[0])
+      : exploredEarlier(view, spot)?.crowd;
+  return crowd && LARGEST_KEPT * view.bytesAt(crowd.largest) < SHARE_DRAWN_APART * crowd.bytes ? crowd : undefined;
 }
 
 async function rootCell(view: DominatorView, spot: Spot, task: Task): Promise<Cell> {
@@ -173,7 +188,7 @@ class Pruner {
     if (large.length === 0 || (await this.startsList(spot, large[0]))) return [];
     if (crowd.members < LEAST_CROWD) return large;
     const few = spot.path.length > 0 ? large : large.slice(0, MOST_DRAWN_APART);
-    return sumOfBytes(few) >= crowd.bytes / 3 ? few : [];
+    return sumOfBytes(few) >= SHARE_DRAWN_APART * crowd.bytes ? few : [];
   }
 
   /** Whether a child carries on a chain of its own class, which drawn link by link would never reach its end. */

@@ -23,7 +23,7 @@ export interface Family {
 }
 
 /** As many as a map can tell apart, and the first two pages of a table. */
-const LARGEST_KEPT = 200;
+export const LARGEST_KEPT = 200;
 
 /**
  * A kernel needs four whole columns, which after a reopen take a while to load. So children are first read one by one,
@@ -35,6 +35,12 @@ const LONGEST_POINT_READS_MS = 60;
 /** A smaller subtree lies on a page or two, and is not worth a place in the cache. */
 const LEAST_REMEMBERED = 8_192;
 
+const EXPLORED_LEVELS = 8;
+/** Smaller parts of a crowd could not be seen even if it filled the window. */
+const LEAST_EXPLORED_SHARE = 1 / 2_000;
+
+const crowdsName = (levels: number, leastShare: number) => `crowds ${levels} ${leastShare}`;
+
 export function familyAt(view: DominatorView, spot: Spot, task: Task): Promise<Family> {
   return rememberIfLarge(
     view,
@@ -44,9 +50,25 @@ export function familyAt(view: DominatorView, spot: Spot, task: Task): Promise<F
   );
 }
 
+/** A crowd with what it holds, as far down as a map could show. */
+export async function exploreCrowd(view: DominatorView, spot: Spot, task: Task): Promise<Crowd> {
+  return (await crowdsBelow(view, spot, EXPLORED_LEVELS, LEAST_EXPLORED_SHARE, task))[0];
+}
+
+/** What exploring this crowd, or failing that one above it, has already found of it. */
+export function exploredEarlier(view: DominatorView, { owner, path }: Spot) {
+  for (let length = path.length; length > 0; length--) {
+    const key = view.cacheKey(crowdsName(EXPLORED_LEVELS, LEAST_EXPLORED_SHARE), { owner, path: path.slice(0, length) });
+    let crowd = (view.index.tables.remembered.get(key) as Crowd[] | undefined)?.at(0);
+    for (const wanted of path.slice(length)) crowd = crowd?.children.find(({ group }) => group === wanted);
+    if (crowd) return { crowd, complete: length === path.length };
+  }
+  return undefined;
+}
+
 /** The crowds that a spot's members hold, `levels` deep, without those below `leastShare` of it. */
 export function crowdsBelow(view: DominatorView, spot: Spot, levels: number, leastShare: number, task: Task) {
-  return rememberIfLarge(view, `crowds ${levels} ${leastShare}`, spot, async () => {
+  return rememberIfLarge(view, crowdsName(levels, leastShare), spot, async () => {
     const deepest = spot.path.length + levels;
     const crowds = await view.index.machine.withScratch((scratch) =>
       walkCrowds(view, scratch, spot, { deepest }, task),
@@ -77,9 +99,8 @@ export async function membersAt(
       bytesAfter: bytes - sumOfBytes(largest.slice(0, end)),
     };
   }
-  // The box is cached rather than the promise, which a cancellation would leave rejected.
-  const sorted = heap.cached(view.cacheKey('sorted', spot), (): { ranks?: Uint32Array } => ({}));
-  const ranks = (sorted.ranks ??= await sortMembers(view, spot, count, largest[0].bytes, task));
+  const sort = () => sortMembers(view, spot, count, largest[0].bytes, task);
+  const ranks = await heap.cached(view.cacheKey('sorted', spot), sort);
   const members = Array.from(ranks.subarray(start, end), (rank) => memberAt(view, rank));
   return { count, members, bytesAfter: sumOfSorted(view, ranks.subarray(end)) };
 }

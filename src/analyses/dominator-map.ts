@@ -2,7 +2,7 @@ import type { Heap } from '../heap/heap';
 import type { AndroidHeap } from '../index/model';
 import type { Task } from '../index/task';
 import { cellsAt, crowdCell, garbageCell, type Cell, type CellKind } from './dominator-cells';
-import { crowdsBelow, garbageCrowds, sumOfBytes } from './dominator-family';
+import { exploreCrowd, exploredEarlier, garbageCrowds, sumOfBytes } from './dominator-family';
 import { labelFrom, labelIdsOf, type Label } from './dominator-labels';
 import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
 import { DominatorView, locate, type Located } from './dominator-view';
@@ -34,9 +34,6 @@ export interface DominatorMap {
   hasUnexplored: boolean;
 }
 
-const CROWD_LEVELS = 8;
-/** Of a crowd: smaller parts could not be seen even if it filled the window. */
-const LEAST_CROWD_SHARE = 1 / 2_000;
 /** Each takes a hop through its siblings, who may be millions. */
 const MOST_EXPLORED = 32;
 
@@ -50,9 +47,14 @@ export async function dominatorMap(heap: Heap, args: DominatorMapArgs, task: Tas
     .sort((a, b) => b.bytes - a.bytes)
     .slice(0, MOST_EXPLORED);
   const explored = new Map<Cell, Cell>();
-  for (const cell of args.exploreCrowds ? unexplored : []) {
-    const [crowd] = await crowdsBelow(view, cell.unexplored!, CROWD_LEVELS, LEAST_CROWD_SHARE, task);
-    explored.set(cell, { ...crowdCell(view, crowd), label: cell.label });
+  let hasUnexplored = false;
+  for (const cell of unexplored) {
+    const spot = cell.unexplored!;
+    const found = args.exploreCrowds
+      ? { crowd: await exploreCrowd(view, spot, task), complete: true }
+      : exploredEarlier(view, spot);
+    if (found) explored.set(cell, { ...crowdCell(view, found.crowd), label: cell.label });
+    hasUnexplored ||= !found?.complete;
   }
 
   function named(cell: Cell, parentKey?: NodeKey, parentIsCrowd = false): MapCell {
@@ -68,7 +70,7 @@ export async function dominatorMap(heap: Heap, args: DominatorMapArgs, task: Tas
     return { ...label, kind, key, bytes, objects, retainedObjects, children: below };
   }
   const heapBytes = view.bytesAt(0) + sumOfBytes(garbageCrowds(view));
-  return { root: named(root), heapBytes, hasUnexplored: unexplored.length > explored.size };
+  return { root: named(root), heapBytes, hasUnexplored };
 }
 
 function prunedAt(view: DominatorView, at: Located, mostCells: number, task: Task): Cell | Promise<Cell> {

@@ -22,6 +22,8 @@ export interface Crowd {
 const RECORD_WORDS = 12;
 /** Bounds a walk's memory where nearly every object has other classes above it. */
 const MOST_DEEP_CROWDS = 50_000;
+/** What a slice reads ahead must still be in the processor's cache when the walk gets there. */
+const SLICE = 4096;
 const DIGIT_BITS = 11;
 
 export const largestCrowdFirst = (a: Crowd, b: Crowd): number => b.bytes - a.bytes || a.group - b.group;
@@ -51,6 +53,7 @@ export async function walkCrowds(
   const table = scratch.allocate(Uint32Array, room * RECORD_WORDS, 'anything');
   const count = await machine.inOrder('walkCrowds', {
     over,
+    slice: SLICE,
     globals: view.columns,
     args: [
       owner,
