@@ -20,6 +20,11 @@ export function scatter(from: u32, to: u32, values: usize, places: usize, into: 
   for (let i = from; i < to; i++) set(into, get(places, i), get(values, i));
 }
 
+/** Replaces every `stride`th value by its entry in `table`. */
+export function translate(from: u32, to: u32, values: usize, stride: u32, table: usize): void {
+  for (let i = from * stride; i < to * stride; i += stride) set(values, i, get(table, get(values, i)));
+}
+
 export function scatterBytes(from: u32, to: u32, values: usize, places: usize, into: usize): void {
   for (let i = from; i < to; i++) setByte(into, get(places, i), getByte(values, i));
 }

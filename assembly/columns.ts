@@ -8,6 +8,7 @@ export let offsetHighByObject: usize = 0;
 export let firstEdgeByObject: usize = 0;
 export let edges: usize = 0;
 export let slotByEdge: usize = 0;
+export let sharedWords: usize = 0;
 export let referrerByObject: usize = 0;
 export let firstReferrerByShared: usize = 0;
 export let referrers: usize = 0;
@@ -27,10 +28,8 @@ export const UNREACHABLE: u32 = 5;
 
 /** The bits of `flagsByObject`. */
 export const STRENGTH: u32 = 7;
-/** Held by a GC root as strongly as by anything else. */
+/** Held strongly by a GC root. Only the depth-first search's own flags have it. */
 export const ROOT: u32 = 8;
-/** A root, a class, or the target of more than one edge. */
-export const SHARED: u32 = 16;
 
 /** An edge, or an entry of `referrers`, is an object under three bits of strength and one of priority. */
 export const OBJECT: u32 = 0x0fffffff;

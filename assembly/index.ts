@@ -7,6 +7,7 @@ export {
   firstEdgeByObject,
   edges,
   slotByEdge,
+  sharedWords,
   referrerByObject,
   firstReferrerByShared,
   referrers,
@@ -38,7 +39,6 @@ export {
 export { countBits } from './link/rank-bitmap';
 export * from './link/place';
 export * from './link/gaps';
-export * from './graph/strengths';
 export * from './graph/referrers';
 export * from './graph/chains';
 export * from './dominators/depth-first';

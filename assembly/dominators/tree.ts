@@ -1,18 +1,18 @@
 // From dominators by depth-first number to retained sizes and the tree's preorder.
 // A dominator's number is lower than its object's, so one pass down and one pass up do it.
-import { objectByRank, rankByObject, shapeByObject } from '../columns';
+import { objectByRank, rankByObject } from '../columns';
 import { add, get, getByte, set, setByte } from '../memory';
 
 export function startSums(
   from: u32,
   to: u32,
-  objectByNumber: usize,
+  shapes: usize,
   unitsByShape: usize,
   retained: usize,
   subtreeSizes: usize,
 ): void {
   for (let number = from; number < to; number++) {
-    set(retained, number, number ? get(unitsByShape, get(shapeByObject, get(objectByNumber, number))) : 0);
+    set(retained, number, number ? get(unitsByShape, get(shapes, number)) : 0);
     set(subtreeSizes, number, 1);
   }
 }

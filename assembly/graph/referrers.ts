@@ -3,17 +3,15 @@ import {
   edges,
   firstEdgeByObject,
   firstReferrerByShared,
-  flagsByObject,
   MISSING,
   OBJECT,
   referrerByObject,
   referrers,
-  SHARED,
   SHARED_PLACE,
   strengthOfEdge,
 } from '../columns';
 import { bitAt, rankAt } from '../link/rank-bitmap';
-import { add, get, getByte, NONE, set, setByte } from '../memory';
+import { add, get, NONE, set } from '../memory';
 
 /** Until its bits are counted, a word's second half says which objects have a referrer at all. */
 export function findShared(from: u32, to: u32, shared: usize): void {
@@ -72,16 +70,6 @@ export function placeReferrers(from: u32, to: u32, shared: usize): void {
       } else {
         set(referrerByObject, target, source);
       }
-    }
-  }
-}
-
-/** Over the words of `shared`. */
-export function flagShared(from: u32, to: u32, shared: usize): void {
-  for (let word = from; word < to; word++) {
-    for (let bits = load<u32>(shared + (word << 3)); bits; bits &= bits - 1) {
-      const object = (word << 5) + ctz(bits);
-      setByte(flagsByObject, object, getByte(flagsByObject, object) | SHARED);
     }
   }
 }

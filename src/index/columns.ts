@@ -12,7 +12,7 @@ export const COLUMN_TYPES = {
   /** Pairs of words: 32 bits that say where objects start, then how many objects come before them. */
   addressWords: Uint32Array,
   shapeByObject: Uint32Array,
-  /** Strength, and the `ROOT` and `SHARED` bits. */
+  /** A `STRENGTHS` place. */
   flagsByObject: Uint8Array,
   /** Where the object's record starts in the file. The high byte exists only past 4 GiB. */
   offsetByObject: Uint32Array,
@@ -23,6 +23,8 @@ export const COLUMN_TYPES = {
   edges: Uint32Array,
   /** Which reference field or static the edge is, or one of `Slot`. */
   slotByEdge: Uint8Array,
+  /** Pairs of words: 32 bits that say which objects are shared, then how many come before them. */
+  sharedWords: Uint32Array,
   /** The only referrer, `NONE`, or `SHARED_PLACE` plus a place in the columns of shared objects. */
   referrerByObject: Uint32Array,
   firstReferrerByShared: Uint32Array,
@@ -55,7 +57,7 @@ export type Columns = { [Name in ColumnName]: Column<(typeof COLUMN_TYPES)[Name]
 export const NONE = 0xffffffff;
 
 export const STRENGTH_MASK = 7;
-/** Held by a GC root as strongly as by anything else. */
+/** Held strongly by a GC root. Only the depth-first search's own flags have it. */
 export const ROOT_FLAG = 8;
 export const OBJECT_MASK = 0x0fffffff;
 export const STRENGTH_SHIFT = 28;

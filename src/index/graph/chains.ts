@@ -1,83 +1,108 @@
 import { LAST_RESORT, NONE, OBJECT_MASK, STRENGTH_MASK, STRENGTH_SHIFT, type Columns } from '../columns';
+import type { HeapIndex } from '../heap-index';
+import { rootEdges } from '../link/roots';
 import type { Column } from '../machine/column';
+import { copyBytes, fillBytes } from '../machine/column-operations';
+import type { Accounting } from '../model';
 import type { Task } from '../task';
-import { copyBytes, type Graph } from './graph';
+import type { Graph } from './graph';
 
-/** A chain is as good as its worst edge. The best tier wins, then the fewest steps. */
+/** A chain is as good as its worst edge. The strongest wins, then the best tier, then the fewest steps. */
 export const Tier = { plain: 0, doubtful: 1, lastResort: 2, never: 3 } as const;
+const TIERS = 3;
+const SCRATCH_BYTES = 2048;
 
 export interface ChainPolicy {
-  /** The tier of the implied edge from an object to its class. */
-  classEdgeTier: number;
   /** A `Tier` for each edge, which can only make it worse than the index has it. */
   tierByEdge?: Column<Uint8Array>;
+  /** A bit for each object that the search must do without, as if it had been freed. */
+  blockedBits?: Column<Uint32Array>;
 }
 
-/** An edge that waits for its tier's round. */
-type Postponed = [depth: number, source: number, target: number, tier: number];
+/** The caller allocates both: one entry for each shared object, and one for each object. */
+export type Chains = Pick<Columns, 'holderByShared' | 'flagsByObject'>;
 
 /**
- * Finds every object's best chain from a GC root. Fills `holderByShared`, for `HeapIndex.stepUp`: the others
- * have only one way in.
+ * Searches a finished index again under another policy. `HeapIndex.stepUp` follows the holders, and an object
+ * whose strength is no longer the index's is one that the policy frees.
  */
-export async function searchChains(
-  graph: Graph,
-  marked: Pick<Columns, 'flagsByObject' | 'referrerByObject' | 'holderByShared'>,
+export async function searchChainsAgain(
+  index: HeapIndex,
   policy: ChainPolicy,
+  into: Chains,
   task: Task,
 ): Promise<void> {
-  let room = 65_536 + (marked.flagsByObject.length >>> 6);
-  while (!(await trySearch(graph, marked, policy, room, task))) room *= 8;
+  const { machine, columns, summary, tables } = index;
+  const [objects, kinds] = await Promise.all([
+    machine.copyOut(columns.rootObjects),
+    machine.copyOut(columns.rootKinds),
+  ]);
+  const graph = {
+    machine,
+    columns: index.pick('shapeByObject', 'firstEdgeByObject', 'edges', 'classObjectByShape'),
+    roots: rootEdges(objects, kinds, summary.accounting),
+    weakEdges: tables.weakEdges,
+  };
+  await searchChains(graph, columns.sharedWords, summary.accounting, policy, into, task);
 }
 
-/** False if more edges had to be postponed than there was room for. */
-function trySearch(
-  { machine, columns, roots }: Graph,
-  { flagsByObject, referrerByObject, holderByShared }: Parameters<typeof searchChains>[1],
-  { classEdgeTier, tierByEdge }: ChainPolicy,
-  mostPostponed: number,
+/** Finds every object's strength and its best chain from a GC root. */
+export async function searchChains(
+  { machine, columns, roots, weakEdges }: Graph,
+  sharedWords: Column,
+  accounting: Accounting,
+  { tierByEdge, blockedBits }: ChainPolicy,
+  into: Chains,
   task: Task,
-): Promise<boolean> {
-  return machine.withScratch(async (scratch) => {
-    const states = scratch.allocate(Uint8Array, flagsByObject.length, 'anything');
-    const queue = scratch.allocate(Uint32Array, flagsByObject.length, 'anything');
-    const postponed = scratch.allocate(Uint32Array, 1 + 4 * mostPostponed, 'anything');
-    const globals = { ...columns, referrerByObject, holderByShared, postponed, mostPostponed, classEdgeTier };
-    await copyBytes(machine, flagsByObject, states);
-    let waiting = await machine.hold([states, holderByShared], () => {
-      holderByShared.values.fill(NONE);
-      return startsOfChains(roots, states.values);
-    });
-
-    for (const round of [Tier.plain, Tier.doubtful, Tier.lastResort]) {
-      const seeds = waiting.filter((edge) => edge[3] === round).sort((a, b) => a[0] - b[0]);
-      if (seeds.length === 0) continue;
-      waiting = waiting.filter((edge) => edge[3] > round);
-      await machine.hold([postponed], () => (postponed.values[0] = 0));
-      await machine.untilFinished('searchChains', {
-        expected: flagsByObject.length,
-        globals: { ...globals, tierByEdge: tierByEdge ?? 0 },
-        args: [round, states, queue, await scratch.copyIn(Uint32Array, seeds.flat()), seeds.length],
+): Promise<void> {
+  const { flagsByObject } = into;
+  const objectCount = flagsByObject.length;
+  const search = (mostPostponed: number) =>
+    machine.withScratch(async (scratch) => {
+      const visitedBits = scratch.allocate(Uint32Array, Math.ceil(objectCount / 32));
+      const postponed = scratch.allocate(Uint32Array, 4 * mostPostponed, 'anything');
+      if (blockedBits) await copyBytes(machine, blockedBits, visitedBits, task);
+      await fillBytes(machine, flagsByObject, 0, task);
+      await machine.hold([postponed], () => postponeRoots(roots, postponed.values));
+      const reached = await machine.untilFinished('searchChains', {
+        expected: objectCount,
+        globals: {
+          ...columns,
+          ...into,
+          sharedWords,
+          tierByEdge: tierByEdge ?? 0,
+          classEdgePriority: accounting === 'jvm' ? LAST_RESORT : 0,
+          visitedBits,
+          chainQueue: scratch.allocate(Uint32Array, 2 * objectCount, 'anything'),
+          roundByShape: scratch.allocate(Uint8Array, columns.classObjectByShape.length),
+          postponed,
+          postponedCount: roots.length,
+          mostPostponed,
+          chainScratch: scratch.allocate(Uint8Array, SCRATCH_BYTES),
+        },
+        args: [],
         task,
       });
-      if (postponed.get(0) > mostPostponed) return false;
-      await machine.hold([postponed], () => {
-        const words = postponed.values;
-        for (let at = 1; at < 4 * words[0]; at += 4)
-          waiting.push([words[at], words[at + 1], words[at + 2], words[at + 3]]);
+      if (reached < 0) return false;
+      await machine.inOrder('flagUnreachable', {
+        over: visitedBits.length,
+        globals: { visitedBits, flagsByObject },
+        args: [objectCount, blockedBits ?? 0],
+        task,
       });
-    }
-    return true;
-  });
+      return true;
+    });
+  let room = roots.length + weakEdges + 65_536 + (objectCount >>> 5);
+  while (!(await search(room))) room *= 4;
 }
 
-/** A root that is weaker than its object's best path starts no chain. */
-function startsOfChains(roots: Uint32Array, flags: Uint8Array): Postponed[] {
-  const starts: Postponed[] = [];
-  for (const edge of roots) {
-    const object = edge & OBJECT_MASK;
-    if (((edge >>> STRENGTH_SHIFT) & STRENGTH_MASK) !== (flags[object] & STRENGTH_MASK)) continue;
-    starts.push([0, NONE, object, edge & LAST_RESORT ? Tier.lastResort : Tier.plain]);
-  }
-  return starts;
+function postponeRoots(roots: Uint32Array, rows: Uint32Array): void {
+  roots.forEach((edge, i) => {
+    rows[4 * i] = 0;
+    rows[4 * i + 1] = NONE;
+    rows[4 * i + 2] = edge & OBJECT_MASK;
+    rows[4 * i + 3] =
+      ((edge >>> STRENGTH_SHIFT) & STRENGTH_MASK) * TIERS +
+      (edge & LAST_RESORT ? Tier.lastResort : Tier.plain);
+  });
 }

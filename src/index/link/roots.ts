@@ -22,8 +22,8 @@ export function packRoot(object: ObjectId, kind: RootKind): number {
   return object * 2 ** KIND_BITS + ROOT_KINDS.indexOf(kind);
 }
 
-export function sortRoots(packed: Uint32Array): { objects: Uint32Array; kinds: Uint8Array } {
-  const distinct = packed.sort().filter((root, i) => i === 0 || root !== packed[i - 1]);
+export function sortRoots(packed: readonly number[]): { objects: Uint32Array; kinds: Uint8Array } {
+  const distinct = new Uint32Array(packed).sort().filter((root, i, all) => root !== all[i - 1]);
   return {
     objects: distinct.map((root) => root >>> KIND_BITS),
     kinds: new Uint8Array(distinct.map((root) => root % 2 ** KIND_BITS)),

@@ -42,6 +42,7 @@ export class RecordReader {
   snapshots = 0;
   #buffer: Column<Uint8Array>;
   #cursor: Cursor;
+  #used = 0;
   #filled = 0;
   /** Where the buffer's first byte is in the file. */
   #offset = 0;
@@ -68,15 +69,17 @@ export class RecordReader {
   push(chunk: Uint8Array): void {
     const bytes = this.#buffer.values;
     for (let at = 0; at < chunk.length;) {
-      if (this.#filled === 0) at += this.#skip(chunk.length - at);
+      if (this.#used === this.#filled) at += this.#skip(chunk.length - at);
       const piece = chunk.subarray(at, at + PIECE_BYTES);
+      // V8 copies into shared memory a byte at a time, unless both sides are aligned alike.
+      const start = (piece.byteOffset - (this.#filled - this.#used)) & 7;
+      bytes.copyWithin(start, this.#used, this.#filled);
+      this.#offset += this.#used - start;
+      this.#filled += start - this.#used;
       bytes.set(piece, this.#filled);
       at += piece.length;
       this.#filled += piece.length;
-      const used = this.#readBuffer();
-      bytes.copyWithin(0, used, this.#filled);
-      this.#offset += used;
-      this.#filled -= used;
+      this.#used = this.#readBuffer(start);
     }
   }
 
@@ -84,9 +87,10 @@ export class RecordReader {
   end(): void {
     if (!this.header)
       throw new UnreadableDump(`The file ends after ${this.bytesRead} bytes, inside the HPROF header.`);
-    const inRecord = this.#filled > 0 || this.#offset < Math.max(this.#skipUntil, this.#segmentEnd);
+    const offset = this.#offset + this.#used;
+    const inRecord = this.#used < this.#filled || offset < Math.max(this.#skipUntil, this.#segmentEnd);
     const isWanted = (this.wanted ?? this.snapshots) === this.snapshots;
-    if (isWanted && (this.#awaitingEnd || this.#offset < this.#segmentEnd)) {
+    if (isWanted && (this.#awaitingEnd || offset < this.#segmentEnd)) {
       this.damage.cut(this.bytesRead, !inRecord && this.heap?.endsWithRoots === true);
     }
     this.heap?.abandonLongArray();
@@ -100,15 +104,15 @@ export class RecordReader {
   #skip(available: number): number {
     const inArray = Math.min(available, this.heap?.bytesToSkip ?? 0);
     if (inArray > 0) this.heap!.advance(inArray);
-    const bytes = inArray || Math.min(available, Math.max(0, this.#skipUntil - this.#offset));
+    const bytes = inArray || Math.min(available, Math.max(0, this.#skipUntil - this.bytesRead));
     this.#offset += bytes;
     return bytes;
   }
 
   /** Returns how much of the buffer has been dealt with. */
-  #readBuffer(): number {
+  #readBuffer(start: number): number {
     const cursor = this.#cursor;
-    for (let at = 0; ; at = cursor.at) {
+    for (let at = start; ; at = cursor.at) {
       cursor.at = at = Math.max(at, Math.min(this.#filled, this.#skipUntil - this.#offset));
       cursor.end = this.#filled;
       if (at === this.#filled) return at;
@@ -121,10 +125,9 @@ export class RecordReader {
   }
 
   #readHeader(): boolean {
-    if (this.#filled < FILE_HEADER_BYTES) return false;
     const cursor = this.#cursor;
-    const format = String.fromCharCode(...this.#buffer.values.subarray(0, 18));
-    cursor.take(18);
+    if (cursor.end - cursor.at < FILE_HEADER_BYTES) return false;
+    const format = String.fromCharCode(...this.#buffer.values.subarray(cursor.take(18), cursor.at));
     if (!/^JAVA PROFILE 1\.0\.\d$/.test(format) || cursor.u1() !== 0) {
       throw new UnreadableDump(
         'This is not a binary HPROF heap dump: it does not start with "JAVA PROFILE 1.0".',
