@@ -41,6 +41,6 @@ export function useMentions(text: string): ReadonlyMap<string, Target> | undefin
         });
         return targets;
       }),
-    [dump, names.join(), addresses.join()],
+    [dump, dump?.revision.value, names.join(), addresses.join()],
   ).value;
 }

@@ -28,7 +28,7 @@ function readAddress(): void {
     if (state && tab) {
       if (!tab.returnTo(state.visit) && link) tab.push(link.place);
       show({ kind: 'tab', tab }, { replace });
-    } else if (link) void followLink(link, { replace });
+    } else if (link) void followLink(link);
     else if (place && SCREENS[place.kind].dumpless) show({ kind: 'dumpless', place }, { replace });
     else if (location.hash.startsWith('#/') && location.hash !== '#/') {
       toast(`The link ${location.hash} names no place in Holdfast. It may have been cut short.`, 'danger');

@@ -11,7 +11,7 @@ export type View =
   /** A screen that needs no dump, while none is shown. */
   | { kind: 'dumpless'; place: Place }
   /** A link whose dump is not open yet. */
-  | { kind: 'link'; link: Link; problem?: string };
+  | { kind: 'link'; link: Link; searching?: boolean; problem?: string };
 
 export const view = signal<View>({ kind: 'start' });
 /** Of every open dump. */

@@ -34,7 +34,12 @@ export function Select<Value extends string | number>(props: ChoiceProps<Value>)
       aria-label={props.label}
       title={props.label}
       value={props.value}
-      onChange={(event) => props.onChange(options[event.currentTarget.selectedIndex].value)}
+      onChange={({ currentTarget: select }) => {
+        const { value } = options[select.selectedIndex];
+        // If the change is refused, nothing is drawn again, and the box must still tell the truth.
+        select.value = String(props.value);
+        props.onChange(value);
+      }}
     >
       {options.map(({ value, label }) => (
         <option key={value} value={value}>

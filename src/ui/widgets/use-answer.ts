@@ -63,13 +63,24 @@ export function useWork<Value>(work: ((task: Task) => Promise<Value>) | undefine
   };
 }
 
-/** Asks the surrounding dump, and again when the arguments change or its file arrives. `undefined` asks nothing. */
+/** Asks the surrounding dump, and again when the arguments or the dump change. `undefined` asks nothing. */
 export function useAnswer<Name extends QuestionName>(name: Name, args: ArgsOf<Name> | undefined): Answer<AnswerOf<Name>> {
+  return useDumpWork(args && ((ask) => ask(name, args)), [name, JSON.stringify(args)]);
+}
+
+/** The answer says which page it is, since the previous one stays in sight while the next loads. */
+export function usePagedAnswer<Name extends QuestionName>(name: Name, args: ArgsOf<Name> & { offset: number }) {
+  return useDumpWork(async (ask) => ({ ...(await ask(name, args)), offset: args.offset }), [name, JSON.stringify(args)]);
+}
+
+export type Ask = <Name extends QuestionName>(name: Name, args: ArgsOf<Name>) => Promise<AnswerOf<Name>>;
+
+/** For work that takes several questions. The person sees every value. */
+export function useDumpWork<Value>(work: ((ask: Ask) => Promise<Value>) | undefined, inputs: unknown[]): Answer<Value> {
   const dump = useDump();
-  return useWork(args && ((task) => dump.ask(name, args, { ...task, visibility: 'all' })), [
+  return useWork(work && ((task) => work((name, args) => dump.ask(name, args, { ...task, visibility: 'all' }))), [
     dump,
-    name,
-    JSON.stringify(args),
-    dump.fileAccess.value === 'attached',
+    dump.revision.value,
+    ...inputs,
   ]);
 }

@@ -1,0 +1,22 @@
+import { render } from 'preact';
+import './theme/theme';
+import { startAgents } from './agents/agents';
+import { onLaunchFiles } from './install/launch-files';
+import { startInstall } from './install/service-worker-client';
+import { watchAddressBar } from './navigation/address-bar';
+import { watchDumps } from './navigation/watch-dumps';
+import { watchDrops } from './opening/drop';
+import { openHandles } from './opening/open-files';
+import { App } from './shell/app';
+import { watchKeys } from './shell/keys';
+import { preloadWhenIdle } from './shell/lazy-parts';
+
+watchDumps();
+watchAddressBar();
+watchDrops();
+watchKeys();
+render(<App />, document.getElementById('app')!);
+onLaunchFiles(openHandles);
+startAgents();
+startInstall();
+preloadWhenIdle();

@@ -1,0 +1,37 @@
+import { signal } from '@preact/signals';
+import { toast } from '../widgets/toast';
+import { openFiles } from './open-files';
+
+/** Files are being dragged over the window. */
+export const dragging = signal(false);
+
+const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files') ?? false;
+
+/** Takes a drop anywhere. Otherwise the browser would leave the page, and every open dump, to show the file. */
+export function watchDrops(): void {
+  let lastEntered: EventTarget | null = null;
+  addEventListener('dragenter', (event) => {
+    lastEntered = event.target;
+    dragging.value = hasFiles(event);
+  });
+  addEventListener('dragleave', ({ target }) => target === lastEntered && (dragging.value = false));
+  // The last element entered may be gone by the time that a drag is given up.
+  addEventListener('pointermove', () => (dragging.value = false), { passive: true });
+  addEventListener('dragover', (event) => hasFiles(event) && event.preventDefault());
+  addEventListener('drop', (event) => {
+    dragging.value = false;
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    // The items can be read only during the event.
+    const picked = [...event.dataTransfer!.items].flatMap((item) => {
+      const file = item.getAsFile();
+      if (file && item.webkitGetAsEntry()?.isDirectory) {
+        toast(`${file.name} is a folder. Drop the heap dump that is inside it.`, 'danger');
+        return [];
+      }
+      const handle = item.getAsFileSystemHandle?.() as Promise<FileSystemFileHandle> | undefined;
+      return file ? [{ file, handle }] : [];
+    });
+    void openFiles(picked);
+  });
+}

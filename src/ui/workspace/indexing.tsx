@@ -1,0 +1,77 @@
+import { Check } from 'lucide-preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { INDEX_PHASES, type EarlyHistogramRow, type IndexProgress } from '../../index/model';
+import type { OpenDump } from '../../tools/dumps/open-dump';
+import { Button } from '../widgets/buttons';
+import { formatBytes, plural } from '../widgets/format';
+import { ClassLink } from '../widgets/links';
+import { Screen, Section } from '../widgets/screen';
+import { TallyTable } from '../widgets/tally-table';
+import { ProgressBar } from '../widgets/states';
+
+const PHASE_NAMES: Record<IndexProgress['phase'], string> = {
+  reading: 'Reading the file',
+  linking: 'Linking references',
+  marking: 'Finding what is alive',
+  dominators: 'Finding dominators',
+  sizes: 'Adding up sizes',
+};
+/** Every frame that is drawn takes time from the cores that index. */
+const REDRAW_MS = 250;
+const EARLY_ROWS = 18;
+
+export function Indexing({ dump }: { dump: OpenDump }) {
+  const rows = dump.earlyHistogram.value;
+  return (
+    <Screen
+      title={`Opening ${dump.fileName}`}
+      subtitle={formatBytes(dump.origin.fileBytes)}
+      toolbar={<Button onClick={() => dump.close()}>Cancel</Button>}
+    >
+      <Phases dump={dump} />
+      {rows && <EarlyHistogram rows={rows} />}
+    </Screen>
+  );
+}
+
+function Phases({ dump }: { dump: OpenDump }) {
+  const [progress, setProgress] = useState(dump.progress.peek());
+  useEffect(() => {
+    const timer = setInterval(() => setProgress(dump.progress.peek()), REDRAW_MS);
+    return () => clearInterval(timer);
+  }, [dump]);
+  const now = INDEX_PHASES.indexOf(progress?.phase ?? INDEX_PHASES[0]);
+  return (
+    <ol class="phases plain-list" aria-busy="true">
+      {INDEX_PHASES.map((phase, at) => (
+        <li aria-current={at === now ? 'step' : undefined}>
+          <ProgressBar label={PHASE_NAMES[phase]} fraction={at === now ? (progress?.fraction ?? 0) : Number(at < now)} />
+          <div class="row">
+            {PHASE_NAMES[phase]}
+            {at < now && <Check />}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function EarlyHistogram({ rows }: { rows: EarlyHistogramRow[] }) {
+  const largest = useMemo(() => rows.toSorted((a, b) => b.shallowBytes - a.shallowBytes).slice(0, EARLY_ROWS), [rows]);
+  const objects = rows.reduce((sum, row) => sum + row.objects, 0);
+  const bytes = rows.reduce((sum, row) => sum + row.shallowBytes, 0);
+  return (
+    <div class="early-histogram">
+      <Section
+        title="Largest classes so far"
+        aside={
+          <span class="muted">
+            {plural(objects, 'object')}, {formatBytes(bytes)}, garbage included
+          </span>
+        }
+      >
+        <TallyTable heading="Class" whole={bytes} rows={largest.map(({ className, objects, shallowBytes }) => ({ name: <ClassLink name={className} full />, objects, bytes: shallowBytes }))} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { PanelLeft, PanelRight } from 'lucide-preact';
+import { useEffect } from 'preact/hooks';
+import { inspected } from '../navigation/navigation';
+import type { Tab } from '../navigation/tab';
+import { NotePane } from '../notes/note-pane';
+import { runCommandKey } from '../palette/commands';
+import { ChainPane } from '../panes/chain-pane';
+import { ObjectPane } from '../panes/object-pane';
+import { SCREENS } from '../screens';
+import { screenOf } from '../shell/lazy-parts';
+import { FaultBoundary } from '../widgets/fault-boundary';
+import { DumpContext } from '../widgets/use-dump';
+import { Banners, UnmetLink } from './banners';
+import { FailedOpen } from './failed-open';
+import { Indexing } from './indexing';
+import { chainLayout, objectLayout } from './layout';
+import { Pane } from './pane';
+import { Sidebar } from './sidebar';
+import './workspace.css';
+
+/** Everything under the top bar while a dump is in sight. */
+export default function Workspace({ tab }: { tab: Tab }) {
+  const { dump } = tab;
+  const state = dump.state.value;
+  const isReadable = state === 'saving' || state === 'ready';
+  return (
+    <DumpContext.Provider key={dump.id} value={dump}>
+      <div class="workspace">
+        {state !== 'failed' && <Sidebar place={tab.place.value} />}
+        <main>
+          <div class="banners">
+            <UnmetLink dump={dump} />
+            {isReadable && <Banners dump={dump} />}
+          </div>
+          {state === 'indexing' && <Indexing dump={dump} />}
+          {state === 'failed' && <FailedOpen dump={dump} />}
+          {isReadable && <Panes tab={tab} />}
+        </main>
+      </div>
+    </DumpContext.Provider>
+  );
+}
+
+function Panes({ tab }: { tab: Tab }) {
+  const place = tab.place.value;
+  const address = inspected.value;
+  const hasSides = address !== undefined || SCREENS[place.kind].keepsPanes;
+  const Screen = screenOf(place.kind);
+  useEffect(() => {
+    addEventListener('keydown', runCommandKey);
+    return () => removeEventListener('keydown', runCommandKey);
+  }, []);
+  return (
+    <div class="panes">
+      {hasSides && (
+        <Pane key="chain" layout={chainLayout} side="left" label="Chain from a GC root" icon={PanelLeft}>
+          <ChainPane address={address} />
+        </Pane>
+      )}
+      <div key="middle" class="middle">
+        <FaultBoundary key={`${tab.id}/${place.kind}`}>
+          <Screen dump={tab.dump} place={place} />
+        </FaultBoundary>
+        <NotePane tab={tab} />
+      </div>
+      {hasSides && (
+        <Pane key="object" layout={objectLayout} side="right" label="Object" icon={PanelRight}>
+          <ObjectPane address={address} />
+        </Pane>
+      )}
+    </div>
+  );
+}
