@@ -5,6 +5,8 @@ export type Mapping = Map<string, MappedClass>;
 
 export interface MappedClass {
   name: string;
+  /** R8 records it, when it is not the outermost class's name and `.java`. */
+  sourceFile?: string;
   /** By obfuscated name. Fields of different types may share one. */
   fields: Map<string, MappedField[]>;
   /** By obfuscated name, in file order, where an inlined method comes before its caller. */
@@ -27,6 +29,7 @@ export interface MappedMethod {
 type LineRange = [first: number, last: number];
 
 const CLASS_LINE = /^(\S+) -> (\S+):$/;
+const SOURCE_FILE = /^# \{"id":"sourceFile","fileName":"([^"]+)"/;
 const FIELD_LINE = /^(\S+) ([^\s(]+) -> (\S+)$/;
 const METHOD_LINE = /^(?:(\d+):(\d+):)?\S+ ([^\s(]+)\([^)]*\)(?::(\d+)(?::(\d+))?)? -> (\S+)$/;
 /** Longer than any descriptor that a class file can hold, so such a line is not part of a mapping. */
@@ -40,6 +43,7 @@ export function parseMapping(text: string): Mapping {
     lineNumber++;
     // A byte-order mark counts as white space.
     const line = rawLine.trim();
+    if (current && line.startsWith('#')) current.sourceFile ??= SOURCE_FILE.exec(line)?.[1];
     if (line === '' || line.startsWith('#')) continue;
     const [, name, obfuscated] = (line.length <= LONGEST_LINE && CLASS_LINE.exec(line)) || [];
     if (name && obfuscated) {

@@ -1,5 +1,6 @@
 import type { ClassRecord, FieldRecord, FrameRecord } from '../index/model';
 import type { MappedClass, MappedField, Mapping } from './mapping';
+import { simpleName } from './obj';
 
 export interface RestoredNames {
   classes: ClassRecord[];
@@ -71,15 +72,20 @@ function restoreClassName(name: string, mapping: Mapping): string {
   return mapping.get(name)?.name ?? (mapping.get(stem)?.name ?? stem) + name.slice(stemLength);
 }
 
+/** An obfuscator replaces the file's name with `SourceFile`. */
+const usualSourceFile = (className: string) => `${simpleName(className).split('$')[0]}.java`;
+
 /** Several frames, innermost first, where calls were inlined into this one. */
 export function restoreFrame(frame: FrameRecord, mapping: Mapping | undefined): FrameRecord[] {
   if (!mapping) return [frame];
   const className = restoreClassName(frame.className, mapping);
-  const methods = mapping.get(frame.className)?.methods.get(frame.method) ?? [];
+  const mapped = mapping.get(frame.className);
+  const sourceFile = mapped ? (mapped.sourceFile ?? usualSourceFile(className)) : frame.sourceFile;
+  const methods = mapped?.methods.get(frame.method) ?? [];
   const atLine = methods.filter(({ lines }) => lines && lines[0] <= frame.line && frame.line <= lines[1]);
   if (atLine.length === 0) {
     const names = new Set(methods.map(({ name }) => name).filter((name) => !name.includes('.')));
-    return [{ ...frame, className, method: [...names].join('|') || frame.method }];
+    return [{ ...frame, className, sourceFile, method: [...names].join('|') || frame.method }];
   }
   return atLine.map(({ name, lines, originalLines = lines }) => {
     const dot = name.lastIndexOf('.');
@@ -88,7 +94,7 @@ export function restoreFrame(frame: FrameRecord, mapping: Mapping | undefined): 
       ...frame,
       className: dot < 0 ? className : name.slice(0, dot),
       method: name.slice(dot + 1),
-      sourceFile: dot < 0 ? frame.sourceFile : undefined,
+      sourceFile: dot < 0 ? sourceFile : usualSourceFile(name.slice(0, dot)),
       line: Math.min(last, first + frame.line - lines![0]),
     };
   });

@@ -47,7 +47,10 @@ export class Collections {
     for (let wrappers = 0; inner !== undefined && wrappers < MOST_WRAPPERS; wrappers++) {
       const storage = this.storageOf(inner);
       if (!storage) return undefined;
-      const { layout, owner } = storage;
+      const { owner } = storage;
+      const single = storage.layout.form === 'array' ? storage.layout.single : undefined;
+      const layout: Layout =
+        single && this.reader.follow(inner, single.values[0]) !== undefined ? single : storage.layout;
       kind ??= storage.kind;
       if (layout.form !== 'wrapper')
         return new Collection(this.reader, inner, kind ?? 'list', layout, owner.name, view);

@@ -27,6 +27,8 @@ export interface ArrayLayout extends Sized {
   sparse?: 'key' | 'value';
   /** A static field whose object marks a removed value. */
   removed?: string;
+  /** Where a lone entry is kept, in place of the arrays. */
+  single?: FieldLayout;
 }
 
 export interface NodeFields {
@@ -60,8 +62,8 @@ export interface TreeLayout extends Sized, NodeFields {
 /** A few elements in the collection's own fields. */
 export interface FieldLayout {
   form: 'fields';
-  values: string[];
-  keys?: string[];
+  values: Path[];
+  keys?: Path[];
   /** A null, or the object in this class's static field, means that the element is absent. */
   absent?: [className: string, field: string];
 }

@@ -124,7 +124,14 @@ export const GUAVA_TYPES: CollectionType[] = [
   {
     classes: guava('ImmutableSortedMap'),
     kind: 'map',
-    layouts: [{ form: 'array', array: 'valueList.array', keys: 'keySet.elements.array' }],
+    layouts: [
+      {
+        form: 'array',
+        array: 'valueList.array',
+        keys: 'keySet.elements.array',
+        single: { form: 'fields', keys: ['keySet.elements.element'], values: ['valueList.element'] },
+      },
+    ],
   },
   {
     classes: guava('CompactHashMap'),

@@ -61,11 +61,16 @@ class Walk {
   }
 
   #throughField(from: number, { keys = [], values }: FieldLayout): Passage | undefined {
-    const name = this.#nameInto(from + 1) ?? '';
-    if (keys.includes(name)) return { end: from + 1, role: 'key' };
-    const place = values.indexOf(name);
+    const asKey = this.along(from, keys);
+    if (asKey !== undefined) return { end: asKey, role: 'key' };
+    const place = values.findIndex((path) => this.along(from, [path]) !== undefined);
     if (place < 0) return undefined;
-    return { end: from + 1, role: 'value', place, key: [...this.collection.entries()][place]?.key };
+    return {
+      end: this.along(from, values)!,
+      role: 'value',
+      place,
+      key: [...this.collection.entries()][place]?.key,
+    };
   }
 
   #throughArray(from: number, { array, keys, links = [] }: ArrayLayout): Passage | undefined {

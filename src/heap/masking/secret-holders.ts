@@ -3,7 +3,7 @@ import type { Field } from '../classes';
 import type { Collections } from '../collections/collections';
 import { fieldOfEdge } from '../edge-labels';
 import { placeOfElement } from '../element-places';
-import type { ObjectReader } from '../object-reader';
+import { stepsOf, type ObjectReader } from '../object-reader';
 import { isString, readText, spanIn, textSpanOf } from '../strings';
 import { roleOf, type HolderRole } from './holder-roles';
 import { isSecretName, LONGEST_NAME, wordsOf } from './secret-names';
@@ -107,6 +107,7 @@ export class SecretHolders {
     const role = this.#roleOf(holder);
     if (element && this.#namesSecret(this.#parallelKey(holder, element))) return true;
     if (!role) return false;
+    if (this.#namesSecret(this.#loneKey(holder, object))) return true;
     const target = (field: Field) => index.targetOf(holder, field.slot!);
     if (role.secretFields.some((field) => target(field) === object)) return true;
     if (role.pairs.some(({ name, value }) => target(value) === object && this.#namesSecret(target(name))))
@@ -140,6 +141,14 @@ export class SecretHolders {
       return undefined;
     const place = placeOfElement(reader, array, edge.id);
     return place === undefined ? undefined : reader.objectAt(reader.elements(keys, place, place + 1)[0]);
+  }
+
+  /** The only key of a map that keeps a lone entry apart, when the climb came up from its value. */
+  #loneKey(holder: ObjectId, from: ObjectId): ObjectId | undefined {
+    const layout = this.collections.storageOf(holder)?.layout;
+    const single = layout?.form === 'array' ? layout.single : undefined;
+    const cameFromValue = single && this.reader.reference(holder, stepsOf(single.values[0])[0]) === from;
+    return cameFromValue && single.keys ? this.reader.follow(holder, single.keys[0]) : undefined;
   }
 
   #namesSecret(key: ObjectId | undefined): boolean {
