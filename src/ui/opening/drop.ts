@@ -10,15 +10,15 @@ const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('
 /** Takes a drop anywhere. Otherwise the browser would leave the page, and every open dump, to show the file. */
 export function watchDrops(): void {
   let lastEntered: EventTarget | null = null;
-  addEventListener('dragenter', (event) => {
+  window.addEventListener('dragenter', (event) => {
     lastEntered = event.target;
     dragging.value = hasFiles(event);
   });
-  addEventListener('dragleave', ({ target }) => target === lastEntered && (dragging.value = false));
+  window.addEventListener('dragleave', ({ target }) => target === lastEntered && (dragging.value = false));
   // The last element entered may be gone by the time that a drag is given up.
-  addEventListener('pointermove', () => (dragging.value = false), { passive: true });
-  addEventListener('dragover', (event) => hasFiles(event) && event.preventDefault());
-  addEventListener('drop', (event) => {
+  window.addEventListener('pointermove', () => (dragging.value = false), { passive: true });
+  window.addEventListener('dragover', (event) => hasFiles(event) && event.preventDefault());
+  window.addEventListener('drop', (event) => {
     dragging.value = false;
     if (!hasFiles(event)) return;
     event.preventDefault();

@@ -1,12 +1,11 @@
 import type { ComponentType } from 'preact';
 import type { Overview } from '../../analyses/overview';
-import { DominatorMap } from '../maps/dominator-map';
+import { CompactMap } from '../maps/compact-map';
 import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
 import { formatTime } from '../widgets/format';
 import { Screen } from '../widgets/screen';
 import { useAnswer } from '../widgets/use-answer';
-import { useDump } from '../widgets/use-dump';
 import { DumpFacts, Figures, Reachability } from './facts';
 import { Headline } from './headline';
 import { LargestClasses } from './largest-classes';
@@ -52,7 +51,7 @@ export default function OverviewScreen({ dump }: ScreenProps<'overview'>) {
 function Picture() {
   return (
     <div class="overview-picture">
-      <DominatorMap dump={useDump()} compact />
+      <CompactMap />
     </div>
   );
 }

@@ -8,7 +8,7 @@ export const MODIFIER = /Mac|iP/.test(navigator.platform) ? '⌘' : 'Ctrl';
 
 /** The keys that work everywhere. Those that need a dump are in `palette/commands.ts`. */
 export function watchKeys(): void {
-  addEventListener('keydown', (event) => {
+  window.addEventListener('keydown', (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || event.defaultPrevented) return;
     const key = event.key.toLowerCase();
     if (key === 'k') paletteOpen.value = !paletteOpen.value;

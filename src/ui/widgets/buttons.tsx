@@ -31,7 +31,7 @@ export interface ChoiceProps<Value> {
   label: string;
   options: readonly (Value | { value: Value; label: string; icon?: LucideIcon })[];
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 export const optionsOf = <Value extends string | number>({ options }: ChoiceProps<Value>) =>

@@ -47,8 +47,8 @@ function Panes({ tab }: { tab: Tab }) {
   const hasSides = address !== undefined || SCREENS[place.kind].keepsPanes;
   const Screen = screenOf(place.kind);
   useEffect(() => {
-    addEventListener('keydown', runCommandKey);
-    return () => removeEventListener('keydown', runCommandKey);
+    window.addEventListener('keydown', runCommandKey);
+    return () => window.removeEventListener('keydown', runCommandKey);
   }, []);
   return (
     <div class="panes">
