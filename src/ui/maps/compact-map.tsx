@@ -1,3 +1,4 @@
+import type { MapCell } from '../../analyses/dominator-map';
 import { layOutTreemap } from './charts/treemap';
 import { MapPicture } from './map-picture';
 import { placeOfCell } from './map-places';
@@ -7,7 +8,7 @@ import './maps.css';
 const ARGS = { mostCells: 250 };
 
 /** The whole heap as a treemap that fills its parent, and leads into the map screen. */
-export function CompactMap() {
+export function CompactMap({ onDrawn }: { onDrawn?(root: MapCell): void }) {
   return (
     <MapPicture
       label="Treemap of the whole heap"
@@ -16,6 +17,7 @@ export function CompactMap() {
       exploreAfterMs={600}
       colourBy="package"
       placeOf={(cell) => placeOfCell(cell, { kind: 'map', view: 'treemap' })}
+      onDrawn={onDrawn}
     />
   );
 }

@@ -26,6 +26,8 @@ interface MapPictureProps {
   dominators?: readonly string[];
   placeOf(cell: MapCell): Place;
   onUp?(): void;
+  /** Hears each tree that is drawn, to put the same figures into words. */
+  onDrawn?(root: MapCell): void;
 }
 
 const huesByPackage = new Map<string, string>();
@@ -69,6 +71,7 @@ function Drawing({
   dominators = [],
   ...props
 }: MapPictureProps & { root: MapCell; heapBytes: number }) {
+  useEffect(() => props.onDrawn?.(root), [root]);
   const verdicts = mapVerdictsOf(useDump()).value;
   const colouring = useMemo(() => {
     if (colourBy === 'verdict') return byVerdict(root, verdicts, dominators);
