@@ -104,11 +104,15 @@ export class DumpSession {
     this.#questions.get(id)?.abort();
   }
 
+  /** Resolves once the first answers have been served, and there is time for other work. */
+  firstLull(): Promise<void> {
+    return this.#lulls.next(FIRST_LULL_MS);
+  }
+
   /** Caches the index in the gaps between questions. Resolves to the reason, if it could not. */
   async save(): Promise<string | undefined> {
     if (this.#fromCache) return undefined;
     const { cache } = this.platform;
-    await this.#lulls.next(FIRST_LULL_MS);
     try {
       await saveIndex(
         this.#index,

@@ -2,9 +2,10 @@ import { type ReadonlySignal, signal } from '@preact/signals-core';
 import { shortIdentity } from '../../bytes/fingerprint';
 import { Refusal } from '../../heap/refusal';
 import type { DumpOptions, RecentDump } from '../../storage/recent-dumps';
+import type { DumpOwner } from './dump-owner';
 import { WarmWorkers } from './dump-worker';
 import { Library } from './library';
-import { type DumpOwner, OpenDump } from './open-dump';
+import { OpenDump } from './open-dump';
 import {
   type DumpOrigin,
   groupFragments,
@@ -49,7 +50,8 @@ export class Dumps {
           },
           picked,
         ),
-      settle: () => this.#settle(),
+      warm: () => this.#warm(),
+      tidy: () => library.tidy(),
       remove: (dump) => (this.open.value = this.open.peek().filter((other) => other !== dump)),
     };
   }
@@ -57,7 +59,8 @@ export class Dumps {
   /** From now on, a worker is started before it is needed. Also sweeps what an earlier visit left. */
   keepWarm(): void {
     this.#keepsWarm = true;
-    void this.#settle();
+    this.#warm();
+    void this.library.tidy();
   }
 
   /** Closes every dump and ends every worker. */
@@ -152,12 +155,9 @@ export class Dumps {
     return dump;
   }
 
-  async #settle(): Promise<void> {
-    if (this.#keepsWarm && !this.open.peek().some((dump) => dump.state.peek() === 'indexing'))
-      this.#workers.warm();
-    // What cannot be swept now is swept the next time.
-    await this.platform.cache.sweep().catch(() => undefined);
-    await this.library.refresh();
+  #warm(): void {
+    const indexing = this.open.peek().some((dump) => dump.state.peek() === 'indexing');
+    if (this.#keepsWarm && !indexing) this.#workers.warm();
   }
 }
 

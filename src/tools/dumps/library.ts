@@ -26,6 +26,12 @@ export class Library {
     });
   }
 
+  async tidy(): Promise<void> {
+    // What cannot be swept now is swept the next time.
+    await this.platform.cache.sweep().catch(() => undefined);
+    await this.refresh();
+  }
+
   entryOf(fingerprint: string): RecentDump | undefined {
     return this.recent.value.find((dump) => dump.fingerprint === fingerprint);
   }

@@ -7,8 +7,10 @@ import type { EarlyHistogramRow, IndexProgress, IndexSummary } from '../../index
 import type { Task } from '../../index/task';
 import type { SessionEvent, SessionStatus } from '../../session/dump-session';
 import type { DumpOptions } from '../../storage/recent-dumps';
+import type { DumpOwner } from './dump-owner';
 import type { DumpWorker } from './dump-worker';
 import type { DumpOrigin, IdentifiedFiles, PickedFile } from './picked-files';
+import { untilAborted } from './until-aborted';
 
 /** `saving` is readable already, and `ready` is cached too, unless `cacheProblem` says why not. */
 export type DumpState = 'indexing' | 'saving' | 'ready' | 'failed';
@@ -19,20 +21,6 @@ export type FileAccess = 'attached' | 'detached' | 'wanted';
 export interface AskOptions extends Task {
   /** `masked`, if left out. */
   visibility?: Visibility;
-}
-
-/** What a dump needs of the set that it belongs to. */
-export interface DumpOwner {
-  nameOf(dump: OpenDump): string;
-  takeWorker(): DumpWorker;
-  identify(picked: PickedFile[]): Promise<IdentifiedFiles>;
-  /** Undefined without permission. */
-  findFiles(origin: DumpOrigin, mayAsk: boolean): Promise<PickedFile[] | undefined>;
-  isCached(origin: DumpOrigin, options: DumpOptions): boolean;
-  remember(dump: OpenDump, picked: PickedFile[] | undefined): Promise<void>;
-  /** Called when a dump has stopped working: it is cached, has failed or is closed. */
-  settle(): Promise<void>;
-  remove(dump: OpenDump): void;
 }
 
 let lastId = 0;
@@ -221,7 +209,8 @@ export class OpenDump {
 
   #stop(why: string): void {
     this.#worker?.stop(why);
-    void this.#worker?.ended.then(() => this.owner.settle());
+    queueMicrotask(() => this.owner.warm());
+    void this.#worker?.ended.then(() => this.owner.tidy());
   }
 
   #follow(worker: DumpWorker, opening: Promise<void>): void {
@@ -254,15 +243,17 @@ export class OpenDump {
       this.state.value = fromCache ? 'ready' : 'saving';
       this.#show(status);
     });
-    void this.#keep(worker);
+    this.#keep(worker).catch(() => undefined);
   }
 
+  /** Everything that can wait until the first answers are served. Rejects only if the worker stops. */
   async #keep(worker: DumpWorker): Promise<void> {
-    const saved = worker.call((session) => session.save()).catch((error: Error) => error.message);
-    await this.owner.remember(this, this.#picked);
-    const problem = await saved;
-    if (!worker.alive) return;
-    await this.owner.settle();
+    const remembered = this.owner.remember(this, this.#picked);
+    await worker.call((session) => session.firstLull());
+    this.owner.warm();
+    const problem = await worker.call((session) => session.save());
+    await remembered;
+    await this.owner.tidy();
     if (!worker.alive) return;
     batch(() => {
       this.cacheProblem.value = problem;
@@ -289,14 +280,4 @@ export class OpenDump {
     else if (event.kind === 'progress') this.progress.value = event.progress;
     else this.earlyHistogram.value = event.rows;
   }
-}
-
-function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
