@@ -11,6 +11,7 @@ import {
   type LucideIcon,
 } from 'lucide-preact';
 import type { ComponentType } from 'preact';
+import { simpleName } from '../heap/obj';
 import { partsOf, type Place, type PlaceKind, type PlaceOf } from '../investigation/place';
 import type { OpenDump } from '../tools/dumps/open-dump';
 
@@ -100,5 +101,5 @@ export const LISTED_SCREENS = Object.entries(SCREENS)
 export function titleOf(place: Place): string {
   const { subject } = partsOf(place);
   const { title } = SCREENS[place.kind];
-  return subject ? `${title} ${subject.slice(subject.lastIndexOf('.') + 1)}` : title;
+  return subject ? `${title}${'address' in place ? '' : ':'} ${simpleName(subject)}` : title;
 }

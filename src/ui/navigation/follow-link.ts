@@ -50,7 +50,7 @@ export async function followInto(candidate: Candidate, link: Link): Promise<void
   if ('open' in candidate) return arrive(candidate.open, link);
   try {
     const { recent } = candidate;
-    const snapshot = link.identity ? await snapshotOf(recent.fingerprint, link.identity) : undefined;
+    const snapshot = await snapshotOf(recent, link);
     const dump = await dumps.openRecent(recent, { snapshot }, navigator.userActivation.isActive);
     if (isWaitingAt(link)) arrive(dump, link);
   } catch (error) {
@@ -62,16 +62,16 @@ export async function followInto(candidate: Candidate, link: Link): Promise<void
 export async function offerToLink(dump: OpenDump): Promise<void> {
   const link = unmetLink.peek();
   if (!link) return;
-  if (!fitsOpen(link, dump)) {
-    const snapshot = link.identity && (await snapshotOf(dump.origin.fingerprint, link.identity));
-    if (!snapshot) return;
-    dump.reopen({ snapshot }).catch(() => {});
+  try {
+    await dump.readable();
+    if (!fitsOpen(link, dump)) {
+      const snapshot = await snapshotOf({ ...dump.origin, snapshots: dump.summary.peek()?.snapshots }, link);
+      if (snapshot) await dump.reopen({ snapshot });
+    }
+  } catch {
+    // The dump shows why it failed, and the link stays unmet.
   }
-  const isReadable = await dump.readable().then(
-    () => true,
-    () => false,
-  );
-  if (isReadable && link === unmetLink.peek()) arrive(dump, link);
+  if (link === unmetLink.peek() && fitsOpen(link, dump)) arrive(dump, link);
 }
 
 function wait(link: Link, problem?: string): void {

@@ -1,41 +1,44 @@
-import type { DominatorChild, DominatorGroup } from '../../analyses/dominator-tree';
-import { Answered } from '../widgets/answered';
+import { useState } from 'preact/hooks';
+import type { MapCell } from '../../analyses/dominator-map';
+import { CompactMap } from '../maps/compact-map';
 import { formatBytes, formatCount, formatPercent } from '../widgets/format';
-import { ClassLink, ObjectLink } from '../widgets/links';
-import { useDumpWork } from '../widgets/use-answer';
-import { findMainHolder, isGroup, type MainHolder } from './main-holder';
+import { ClassLink, nameOf, PlaceLink } from '../widgets/links';
+import { mainHolderIn } from './main-holder';
 import type { OverviewSectionProps } from './overview-screen';
 
 /** Below this share, naming the largest holder would point a finger at nothing. */
 const NOTABLE = 0.1;
 
-/** Says in a sentence what holds the memory. */
-export function Headline({ overview: { reachable } }: OverviewSectionProps) {
-  const answer = useDumpWork(findMainHolder, []);
+/** Says in a sentence what the picture under it shows, at the cost of no question of its own. */
+export function Headline({ overview }: OverviewSectionProps) {
+  const [heap, setHeap] = useState<MapCell>();
   return (
-    <div class="headline">
-      <Answered answer={answer} label="Finding what holds the most…">
-        {(found) => <Sentence {...found!} liveBytes={reachable.bytes} />}
-      </Answered>
-      {reachable.objects === 0 && <p>Nothing in this dump is reachable from a GC root.</p>}
-    </div>
+    <>
+      <div class="headline">{heap && <Sentence heap={heap} inUse={overview.reachable.bytes} />}</div>
+      <div class="overview-picture">
+        <CompactMap onDrawn={setHeap} />
+      </div>
+    </>
   );
 }
 
-function Sentence({ holder, field, contents, liveBytes }: MainHolder & { liveBytes: number }) {
-  const share = holder.retainedBytes / liveBytes;
-  const holds = isGroup(holder) ? 'hold' : 'holds';
-  const amount = <strong>{formatBytes(holder.retainedBytes)}</strong>;
+function Sentence({ heap, inUse }: { heap: MapCell; inUse: number }) {
+  const found = mainHolderIn(heap);
+  if (!found) return <p class="headline-main">No one thing holds much of the {formatBytes(inUse)} in use.</p>;
+  const { holder, field, contents, isList } = found;
+  const share = holder.bytes / inUse;
   return (
     <>
       <p class="headline-main">
-        {share < NOTABLE && 'No one thing holds much of this heap. The largest, '}
-        <Named node={holder} />
-        {share < NOTABLE && ','} {holds} {amount}, {formatPercent(share)} of the {formatBytes(liveBytes)} in use.
+        {share < NOTABLE && 'Nothing stands out. At most, '}
+        <Named cell={holder} /> {holder.objects > 1 ? 'hold' : 'holds'} <strong>{formatBytes(holder.bytes)}</strong>,{' '}
+        {formatPercent(share)} of the {formatBytes(inUse)} in use.
       </p>
       {contents && (
         <p class="muted">
-          {formatBytes(contents.retainedBytes)} of that is in <Named node={contents} />
+          {contents.bytes > 0.9 * holder.bytes ? 'Nearly all' : formatBytes(contents.bytes)} of that is in{' '}
+          {isList ? 'a linked list that starts at this ' : contents.address && !contents.classObjectOf && 'one '}
+          <Named cell={contents} />
           {field && (
             <>
               , kept through its field <code>{field}</code>
@@ -48,11 +51,12 @@ function Sentence({ holder, field, contents, liveBytes }: MainHolder & { liveByt
   );
 }
 
-function Named({ node }: { node: DominatorChild | DominatorGroup }) {
-  if (!isGroup(node)) return <ObjectLink obj={node} brief />;
+function Named({ cell }: { cell: MapCell }) {
+  const { address, className = '', objects } = cell;
+  if (address) return <PlaceLink place={{ kind: 'object', address }}>{nameOf({ ...cell, address, className })}</PlaceLink>;
   return (
     <>
-      {formatCount(node.objects)} <ClassLink name={node.className} /> objects
+      {formatCount(objects)} <ClassLink name={className} /> {objects === 1 ? 'object' : 'objects'}
     </>
   );
 }

@@ -1,6 +1,5 @@
 import type { ComponentType } from 'preact';
 import type { Overview } from '../../analyses/overview';
-import { CompactMap } from '../maps/compact-map';
 import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
 import { formatTime } from '../widgets/format';
@@ -17,7 +16,7 @@ export interface OverviewSectionProps {
 }
 
 /** Across the page, first. These are asked as soon as a dump opens, beside an agent's first calls: keep them cheap. */
-const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, Picture, Figures];
+const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, Figures];
 /** In as many columns as fit, beneath. */
 const DETAILS: ComponentType<OverviewSectionProps>[] = [LargestClasses, Reachability, DumpFacts];
 
@@ -45,13 +44,5 @@ export default function OverviewScreen({ dump }: ScreenProps<'overview'>) {
         )}
       </Answered>
     </Screen>
-  );
-}
-
-function Picture() {
-  return (
-    <div class="overview-picture">
-      <CompactMap />
-    </div>
   );
 }

@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   ArrowLeft,
   ArrowRight,
   ChevronLeft,
@@ -62,7 +63,7 @@ export const TAB_COMMANDS: Command<Tab>[] = [
     label: 'Filter this screen',
     icon: Search,
     key: '/',
-    run: () => document.querySelector<HTMLElement>('.middle input[type=search]')?.focus(),
+    run: () => focus('.middle input[type=search]'),
   },
   { label: 'Back in this tab', icon: ArrowLeft, key: '[', run: () => step(-1) },
   { label: 'Forward in this tab', icon: ArrowRight, key: ']', run: () => step(1) },
@@ -70,6 +71,9 @@ export const TAB_COMMANDS: Command<Tab>[] = [
   { label: 'Close this tab', icon: X, key: 'w', run: closeTab },
   { label: 'Previous tab', icon: ChevronLeft, key: ',', run: (tab) => showNeighbour(tab, -1) },
   { label: 'Next tab', icon: ChevronRight, key: '.', run: (tab) => showNeighbour(tab, 1) },
+  { label: 'Move to the chain pane', icon: PanelLeft, key: '1', run: () => focus('.pane.left .pane-body') },
+  { label: 'Move to the screen', icon: AppWindow, key: '2', run: () => focus('.middle [tabindex="0"]') },
+  { label: 'Move to the object pane', icon: PanelRight, key: '3', run: () => focus('.pane.right .pane-body') },
   { label: 'Fold or unfold the chain pane', icon: PanelLeft, key: 'c', run: () => toggle(chainLayout) },
   { label: 'Fold or unfold the object pane', icon: PanelRight, key: 'o', run: () => toggle(objectLayout) },
   { label: 'Export the investigation file', icon: Download, run: ({ dump }) => downloadInvestigation(dump).catch(reportFailure) },
@@ -100,4 +104,5 @@ function showNeighbour(tab: Tab, by: number): void {
   showTab(tabs.at((tabs.indexOf(tab) + by) % tabs.length)!);
 }
 
+const focus = (selector: string) => document.querySelector<HTMLElement>(selector)?.focus();
 const toggle = ({ folded }: PaneLayout) => (folded.value = !folded.value);

@@ -2,7 +2,7 @@ import type { ComponentType } from 'preact';
 import type { Chain, ChainStep } from '../../analyses/chain';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
-import { plural } from '../widgets/format';
+import { plural, withoutHiddenSuffix } from '../widgets/format';
 import { ObjectLink, Preview } from '../widgets/links';
 import { Badge, Empty, Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
@@ -59,12 +59,13 @@ function ChainSteps({ chain: { steps } }: ChainSectionProps) {
 }
 
 function Step({ step }: { step: ChainStep }) {
-  const { reference, referenceStrength, declaredBy, collapsed } = step;
+  const { reference, referenceStrength, declaredBy, collapsed, frame } = step;
   const details = [declaredBy && `Declared by ${declaredBy}`, collapsed && `Through ${plural(collapsed, 'object')} of the collection`];
   return (
     <li class={referenceStrength ? 'weak' : undefined}>
       <div class="chain-reference" title={details.filter(Boolean).join('\n')}>
-        <span class="mono">{reference}</span> {referenceStrength && <Badge kind="warning">{referenceStrength}</Badge>}
+        <span class="mono">{withoutHiddenSuffix(reference)}</span> {referenceStrength && <Badge kind="warning">{referenceStrength}</Badge>}
+        {frame && <div class="mono">at {frame}</div>}
       </div>
       <div class="chain-object">
         <span class="truncate">

@@ -1,5 +1,6 @@
 import type { ReferencesArgs } from '../../analyses/references';
 import { Answered } from '../widgets/answered';
+import { withoutHiddenSuffix } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';
 import { Badge } from '../widgets/states';
 import { usePagedAnswer } from '../widgets/use-answer';
@@ -42,7 +43,7 @@ function References({ object, direction }: ReferencesArgs) {
                 {other.referenceStrength && <Badge kind="warning">{other.referenceStrength}</Badge>}{' '}
                 {direction === 'incoming' && other.strength === 'unreachable' && <Badge>garbage</Badge>}{' '}
                 <span class="field-name" title={other.reference}>
-                  {other.reference}
+                  {withoutHiddenSuffix(other.reference)}
                 </span>{' '}
                 <ObjectLink obj={other} />
               </TreeRow>

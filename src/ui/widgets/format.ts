@@ -36,4 +36,7 @@ export function formatAgo(time: number | string): string {
   return formatTime(time);
 }
 
+/** Drops the address that the JVM puts in a hidden class's name: `Session$$Lambda+0x00007f0a4c086000`. */
+export const withoutHiddenSuffix = (text: string): string => text.replace(/(?<=[\w$])[+/]0x[\da-f]{16}/, '');
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

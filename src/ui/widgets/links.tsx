@@ -4,6 +4,7 @@ import { simpleName, type Obj } from '../../heap/obj';
 import type { Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { activeDump, addTab, go, hrefOf } from '../navigation/navigation';
+import { withoutHiddenSuffix } from './format';
 import { DumpContext } from './use-dump';
 import './widgets.css';
 
@@ -44,7 +45,8 @@ export function nameOf({
 }: Omit<Obj, 'shallowBytes' | 'retainedBytes' | 'strength'>): string {
   if (address === '0x0') return 'Boot loader';
   if (classObjectOf) return `class ${simpleName(classObjectOf)}`;
-  return length === undefined ? simpleName(className) : simpleName(className).replace('[]', `[${length}]`);
+  const name = withoutHiddenSuffix(simpleName(className));
+  return length === undefined ? name : name.replace('[]', `[${length}]`);
 }
 
 interface ObjectLinkProps {

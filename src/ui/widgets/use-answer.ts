@@ -73,10 +73,10 @@ export function usePagedAnswer<Name extends QuestionName>(name: Name, args: Args
   return useDumpWork(async (ask) => ({ ...(await ask(name, args)), offset: args.offset }), [name, JSON.stringify(args)]);
 }
 
-export type Ask = <Name extends QuestionName>(name: Name, args: ArgsOf<Name>) => Promise<AnswerOf<Name>>;
+type Ask = <Name extends QuestionName>(name: Name, args: ArgsOf<Name>) => Promise<AnswerOf<Name>>;
 
-/** For work that takes several questions. The person sees every value. */
-export function useDumpWork<Value>(work: ((ask: Ask) => Promise<Value>) | undefined, inputs: unknown[]): Answer<Value> {
+/** The person sees every value. */
+function useDumpWork<Value>(work: ((ask: Ask) => Promise<Value>) | undefined, inputs: unknown[]): Answer<Value> {
   const dump = useDump();
   return useWork(work && ((task) => work((name, args) => dump.ask(name, args, { ...task, visibility: 'all' }))), [
     dump,
