@@ -5,6 +5,7 @@ import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { messageOf } from '../widgets/format';
+import { reportFailure } from '../widgets/toast';
 import { activeTab, addTab, show, showDump, tabsOf, view } from './navigation';
 
 /** A link whose dump has not turned up. It is followed as soon as one that fits is opened. */
@@ -49,12 +50,12 @@ export async function followLink(link: Link): Promise<void> {
 export async function followInto(candidate: Candidate, link: Link): Promise<void> {
   if ('open' in candidate) return arrive(candidate.open, link);
   try {
-    const { recent } = candidate;
-    const snapshot = await snapshotOf(recent, link);
-    const dump = await dumps.openRecent(recent, { snapshot }, navigator.userActivation.isActive);
+    const dump = await dumps.openRecent(candidate.recent, {}, navigator.userActivation.isActive);
     if (isWaitingAt(link)) arrive(dump, link);
+    await turnToSnapshot(dump, link);
   } catch (error) {
     if (isWaitingAt(link)) wait(link, messageOf(error));
+    else reportFailure(error);
   }
 }
 
@@ -62,16 +63,20 @@ export async function followInto(candidate: Candidate, link: Link): Promise<void
 export async function offerToLink(dump: OpenDump): Promise<void> {
   const link = unmetLink.peek();
   if (!link) return;
-  try {
-    await dump.readable();
-    if (!fitsOpen(link, dump)) {
-      const snapshot = await snapshotOf({ ...dump.origin, snapshots: dump.summary.peek()?.snapshots }, link);
-      if (snapshot) await dump.reopen({ snapshot });
-    }
-  } catch {
-    // The dump shows why it failed, and the link stays unmet.
-  }
+  await turnToSnapshot(dump, link).catch(reportFailure);
   if (link === unmetLink.peek() && fitsOpen(link, dump)) arrive(dump, link);
+}
+
+/** Each snapshot in a file has an identity of its own, and the link's may not be the one that opened. */
+async function turnToSnapshot(dump: OpenDump, link: Link): Promise<void> {
+  // A dump that fails shows why by itself.
+  await dump.readable().catch(() => {});
+  if (!link.identity || dump.state.peek() === 'failed' || fitsOpen(link, dump)) return;
+  const last = dump.summary.peek()?.snapshots ?? 0;
+  for (let snapshot = 1; snapshot <= last; snapshot++) {
+    const identity = await identityOf(dump.origin.fingerprint, snapshot < last ? snapshot : undefined);
+    if (identity.startsWith(link.identity)) return dump.reopen({ snapshot });
+  }
 }
 
 function wait(link: Link, problem?: string): void {
@@ -94,16 +99,4 @@ function arrive(dump: OpenDump, { place }: Link): void {
     // Even if nothing moved, the address is written again in full.
     show({ kind: 'tab', tab }, { replace: true });
   });
-}
-
-/** Far more than a file holds in practice. */
-const MOST_SNAPSHOTS = 64;
-
-/** Each snapshot but the last has an identity of its own, made from the file's. */
-async function snapshotOf(fingerprint: string, identity: string): Promise<number | undefined> {
-  if (fingerprint.startsWith(identity)) return undefined;
-  for (let snapshot = 1; snapshot <= MOST_SNAPSHOTS; snapshot++) {
-    if ((await identityOf(fingerprint, snapshot)).startsWith(identity)) return snapshot;
-  }
-  return undefined;
 }
