@@ -101,7 +101,9 @@ async function diffuseCrowdAt(view: DominatorView, spot: Spot, task: Task): Prom
     path.length === 1
       ? (await familyAt(view, { owner, path: [] }, task)).crowds.find(({ group }) => group === path[0])
       : exploredEarlier(view, spot)?.crowd;
-  return crowd && LARGEST_KEPT * view.bytesAt(crowd.largest) < SHARE_DRAWN_APART * crowd.bytes ? crowd : undefined;
+  return crowd && LARGEST_KEPT * view.bytesAt(crowd.largest) < SHARE_DRAWN_APART * crowd.bytes
+    ? crowd
+    : undefined;
 }
 
 async function rootCell(view: DominatorView, spot: Spot, task: Task): Promise<Cell> {

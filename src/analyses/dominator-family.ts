@@ -58,7 +58,10 @@ export async function exploreCrowd(view: DominatorView, spot: Spot, task: Task):
 /** What exploring this crowd, or failing that one above it, has already found of it. */
 export function exploredEarlier(view: DominatorView, { owner, path }: Spot) {
   for (let length = path.length; length > 0; length--) {
-    const key = view.cacheKey(crowdsName(EXPLORED_LEVELS, LEAST_EXPLORED_SHARE), { owner, path: path.slice(0, length) });
+    const key = view.cacheKey(crowdsName(EXPLORED_LEVELS, LEAST_EXPLORED_SHARE), {
+      owner,
+      path: path.slice(0, length),
+    });
     let crowd = (view.index.tables.remembered.get(key) as Crowd[] | undefined)?.at(0);
     for (const wanted of path.slice(length)) crowd = crowd?.children.find(({ group }) => group === wanted);
     if (crowd) return { crowd, complete: length === path.length };

@@ -3,7 +3,7 @@ import type { AndroidHeap } from '../index/model';
 import type { Task } from '../index/task';
 import { cellsAt, crowdCell, garbageCell, type Cell, type CellKind } from './dominator-cells';
 import { exploreCrowd, exploredEarlier, garbageCrowds, sumOfBytes } from './dominator-family';
-import { labelFrom, labelIdsOf, type Label } from './dominator-labels';
+import { labelFrom, labelIdsOf, type Label, type LabelIds } from './dominator-labels';
 import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
 import { DominatorView, locate, type Located } from './dominator-view';
 
@@ -20,6 +20,8 @@ export interface DominatorMapArgs {
 
 export interface MapCell extends Label, Pick<Cell, 'bytes' | 'objects' | 'retainedObjects'> {
   kind: CellKind;
+  /** A large thread's name, or the start of a large string. */
+  title?: string;
   /** Where going in leads. A `rest` has its parent's. */
   key: NodeKey;
   /** Largest first, with the rest and the garbage last. */
@@ -34,6 +36,9 @@ export interface DominatorMap {
   hasUnexplored: boolean;
 }
 
+/** A title is read from the file, so only a few blocks get one. */
+const LEAST_TITLED_SHARE = 0.02;
+const LONGEST_TITLE = 40;
 /** Each takes a hop through its siblings, who may be millions. */
 const MOST_EXPLORED = 32;
 
@@ -67,7 +72,9 @@ export async function dominatorMap(heap: Heap, args: DominatorMapArgs, task: Tas
       key = crowdKey(parentKey, label.className!);
     const drawn = children?.filter((child) => child.kind !== 'crowd' || child.bytes >= leastBytes);
     const below = drawn?.length ? drawn.map((child) => named(child, key, kind === 'crowd')) : undefined;
-    return { ...label, kind, key, bytes, objects, retainedObjects, children: below };
+    const title =
+      kind === 'object' && bytes >= LEAST_TITLED_SHARE * root.bytes ? titleOf(heap, ids) : undefined;
+    return { ...label, title, kind, key, bytes, objects, retainedObjects, children: below };
   }
   const heapBytes = view.bytesAt(0) + sumOfBytes(garbageCrowds(view));
   return { root: named(root), heapBytes, hasUnexplored };
@@ -90,6 +97,13 @@ function prunedAt(view: DominatorView, at: Located, mostCells: number, task: Tas
     objects: 1,
     retainedObjects: 0,
   };
+}
+
+function titleOf(heap: Heap, { classId, address }: LabelIds): string | undefined {
+  if (!['java.lang.Thread', 'java.lang.String'].some((name) => heap.classes.extends(classId!, name)))
+    return undefined;
+  const { text, preview = text } = heap.obj(heap.resolve(address!));
+  return preview && preview.length > LONGEST_TITLE ? `${preview.slice(0, LONGEST_TITLE)}…` : preview;
 }
 
 function unexploredIn(cell: Cell): Cell[] {

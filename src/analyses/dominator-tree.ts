@@ -3,7 +3,6 @@ import type { Obj } from '../heap/obj';
 import type { AndroidHeap, Tally } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import {
-  crowdsBelow,
   familyAt,
   garbageCrowds,
   memberAt,
@@ -12,10 +11,10 @@ import {
   sumOfMembers,
   type Member,
 } from './dominator-family';
+import { groupsAt, type Grouping } from './dominator-groups';
 import { fieldName, fieldsByTarget, type FieldId } from './dominator-labels';
 import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
 import { DominatorView, locate, type Spot } from './dominator-view';
-import type { Crowd } from './dominator-walk';
 import { findObjects } from './find-objects';
 
 export interface DominatorTreeArgs {
@@ -28,8 +27,8 @@ export interface DominatorTreeArgs {
   /** Skips this many of the first level. */
   offset?: number;
   groupByClass?: boolean;
-  /** With `groupByClass`, lists a class's only object as itself. */
-  ungroupSingles?: boolean;
+  /** With `groupByClass`, lists an object as itself when it is most of its class. */
+  largeApart?: boolean;
   /** Weighs the tree by one Android heap's bytes alone. Sizes then leave out the other heaps. */
   heap?: AndroidHeap;
 }
@@ -54,6 +53,8 @@ export interface DominatorGroup extends Branch {
   group: NodeKey;
   className: string;
   objects: number;
+  /** How many of its members, the largest, are listed beside it and left out of its figures. */
+  apart?: number;
   shallowBytes: number;
   retainedBytes: number;
 }
@@ -161,13 +162,10 @@ class Lister {
 
   private async groups({ key, spot }: Opening, start: number, end: number) {
     const { view, task } = this;
-    const isCrowd = spot.path.length > 0;
-    const crowds = isCrowd
-      ? ((await crowdsBelow(view, spot, 1, 0, task))[0]?.children ?? [])
-      : (await familyAt(view, spot, task)).crowds;
-    const fields = fieldsByTarget(view.index, isCrowd ? undefined : view.holderAt(spot));
+    const crowds = await groupsAt(view, spot, this.args.largeApart ?? false, task);
+    const fields = fieldsByTarget(view.index, view.holderAt(spot));
     const listed = crowds.slice(start, end).map((crowd) =>
-      crowd.members === 1 && this.args.ungroupSingles
+      crowd.single
         ? this.child(memberAt(view, crowd.largest), fields)
         : {
             branch: this.group(key, crowd),
@@ -189,7 +187,7 @@ class Lister {
     return { branch, key: branch.address, spot: { owner: rank, path: [] } };
   }
 
-  private group(parent: NodeKey, { group, members, shallowBytes, bytes }: Crowd): DominatorGroup {
+  private group(parent: NodeKey, { group, members, shallowBytes, bytes, apart }: Grouping): DominatorGroup {
     const className = this.nameOf(group);
     return {
       group: crowdKey(parent, className),
@@ -197,6 +195,7 @@ class Lister {
       objects: members,
       shallowBytes,
       retainedBytes: bytes,
+      ...(apart ? { apart } : {}),
     };
   }
 

@@ -44,7 +44,7 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     load: () => import('./overview/overview-screen'),
   },
   map: {
-    title: 'Dominator tree',
+    title: 'Dominators',
     icon: LayoutDashboard,
     group: 'Memory',
     load: () => import('./maps/map-screen'),

@@ -98,6 +98,16 @@ describe.each([400, 14_000])('a random tree %i wide', async (width) => {
     await expectPage(`${array.hex};a.A;byte[]`, nested, 20);
   });
 
+  test('objects listed apart from their groups are counted once', async () => {
+    for (const object of [undefined, ...children.slice(0, 20).map((id) => heap.addressOf(id))]) {
+      const listed = (await ask(heap, { object, groupByClass: true, largeApart: true, maxChildren: 99 }))
+        .children;
+      const expected = childrenOf(object && heap.resolve(object)).filter((id) => bytesOf([id]) > 0);
+      expect(sum(listed.map(({ objects = 1 }) => objects))).toBe(expected.length);
+      expect(sum(listed.map(({ retainedBytes }) => retainedBytes))).toBe(bytesOf(expected));
+    }
+  });
+
   test('every block of the map is as large as the place it leads to, and holds its children', async () => {
     const root = await mapOf(heap, { exploreCrowds: true, mostCells: 100 });
     expect(cellsIn(root).length).toBeGreaterThan(8);

@@ -11,7 +11,10 @@ const ITEMS = 60_000;
 function shop() {
   const dump = new HprofBuilder();
   const sessions = Array.from({ length: 300 }, (_, i) =>
-    dump.instance('shop.Session', { user: i === 7 ? '=cmd|calc' : `user ${i}`, buffer: dump.primitives('byte', 20_000) }),
+    dump.instance('shop.Session', {
+      user: i === 7 ? '=cmd|calc' : `user ${i}`,
+      buffer: dump.primitives('byte', 20_000),
+    }),
   );
   const items = Array.from({ length: ITEMS }, () => dump.instance('stock.Item'));
   const store = dump.instance('shop.Store', {
@@ -40,7 +43,8 @@ const button = (name) => app.page.getByRole('button', { name, exact: true });
 const activeRow = () => app.page.locator('.vtable-row.active').innerText();
 const rows = () => app.page.locator('.vtable-body').getByRole('row');
 const footer = () => app.page.locator('.vtable-footer').innerText();
-const crumb = () => app.page.getByRole('navigation', { name: 'Dominators' }).locator('[aria-current]').innerText();
+const crumb = () =>
+  app.page.getByRole('navigation', { name: 'Breadcrumb' }).locator('[aria-current]').innerText();
 const card = () => app.page.getByRole('tooltip').innerText();
 const drawn = () => app.page.locator('.map-picture[aria-busy=false] .chart[data-blocks]').waitFor();
 
@@ -49,7 +53,7 @@ async function press(...keys) {
 }
 
 async function showMap(view) {
-  await link('Dominator tree').click();
+  await link('Dominators').click();
   await button(view).click();
   await eventually(crumb).toBe('Whole heap');
 }
@@ -61,10 +65,13 @@ describe('the map', () => {
     const { x, y, width, height } = await app.page.locator('.chart').boundingBox();
     await app.page.mouse.move(x + width / 4, y + height / 2);
     await eventually(card).toMatch(/byte\[\] ×300[^]*6\.00 MB/);
-    expect(decodeURIComponent(await app.page.locator('.chart a').getAttribute('href'))).toContain('shop.Session;byte[]');
+    expect(decodeURIComponent(await app.page.locator('.chart a').getAttribute('href'))).toContain(
+      'shop.Session;byte[]',
+    );
     await app.page.mouse.click(x + width / 4, y + height / 2);
     await eventually(crumb).toBe('all byte[]');
-    await link('sessions: ArrayList').click();
+    await button('2 more').click();
+    await app.page.getByRole('navigation', { name: 'Breadcrumb' }).getByText('sessions: ArrayList').click();
     await eventually(crumb).toBe('sessions: ArrayList');
     await app.page.goBack();
     await eventually(crumb).toBe('all byte[]');
@@ -87,7 +94,11 @@ describe('the map', () => {
   test('colours by strength, and leads into the garbage', async () => {
     await showMap('Flame');
     await app.page.getByLabel('Colour by', { exact: true }).selectOption('strength');
-    await eventually(() => app.page.locator('.map-legend li').allInnerTexts()).toEqual(['strong', 'soft', 'unreachable']);
+    await eventually(() => app.page.locator('.map-legend li').allInnerTexts()).toEqual([
+      'strong',
+      'soft',
+      'unreachable',
+    ]);
     const { x, y, width } = await app.page.locator('.chart').boundingBox();
     await app.page.mouse.click(x + width - 8, y + 2.5 * 34);
     await eventually(() => rows().allInnerTexts()).toEqual([expect.stringContaining('char[200000]')]);
@@ -138,7 +149,9 @@ describe('the histogram', () => {
     await app.page.getByLabel('Filter classes').fill('Nowhere');
     await app.page.getByText('No class matches “Nowhere”').waitFor();
     await app.page.getByLabel('Filter classes').fill('(unclosed');
-    await eventually(() => app.page.locator('.vtable').getByRole('alert').innerText()).toContain('not a regular expression');
+    await eventually(() => app.page.locator('.vtable').getByRole('alert').innerText()).toContain(
+      'not a regular expression',
+    );
   });
 });
 
@@ -151,7 +164,9 @@ describe('the object list', () => {
     await app.page.getByLabel('String contains').fill('cmd');
     await eventually(() => rows().allInnerTexts()).toEqual([expect.stringContaining('=cmd|calc')]);
     const [download] = await Promise.all([app.page.waitForEvent('download'), button('Export CSV').click()]);
-    expect(readFileSync(await download.path(), 'utf8')).toMatch(/^\uFEFF"Address",.*\r\n"0x\w+","java.lang.String","'=cmd\|calc",24,56\r\n$/);
+    expect(readFileSync(await download.path(), 'utf8')).toMatch(
+      /^\uFEFF"Address",.*\r\n"0x\w+","java.lang.String","'=cmd\|calc",24,56\r\n$/,
+    );
   });
 
   test('scrolls through more rows than fit in an element, a row at a time', async () => {

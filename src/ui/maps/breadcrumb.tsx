@@ -6,7 +6,7 @@ import { formatCount } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { cellName } from './cell-names';
 
-const SHOWN_FIRST = 2;
+const SHOWN_FIRST = 1;
 const SHOWN_LAST = 3;
 
 export function Breadcrumb({ crumbs, placeOf }: { crumbs: readonly Crumb[]; placeOf(key: NodeKey): Place }) {
@@ -27,14 +27,14 @@ export function Breadcrumb({ crumbs, placeOf }: { crumbs: readonly Crumb[]; plac
     </li>
   ));
   const fold = (
-    <li key="fold">
+    <li key="fold" class="breadcrumb-fold">
       <button type="button" onClick={() => setUnfolded(crumbs)}>
         {hidden} more
       </button>
     </li>
   );
   return (
-    <nav class="breadcrumb" aria-label="Dominators">
+    <nav class={folds || hidden <= 1 ? 'breadcrumb one-line' : 'breadcrumb'} aria-label="Breadcrumb">
       <ol>{folds ? items.toSpliced(SHOWN_FIRST, hidden, fold) : items}</ol>
     </nav>
   );

@@ -13,7 +13,6 @@ import { layOutFlame } from './charts/flame';
 import { layOutRings } from './charts/rings';
 import { layOutTreemap } from './charts/treemap';
 import type { ColourBy } from './colouring';
-import { CompactMap } from './compact-map';
 import { MapPicture } from './map-picture';
 import { keyOfPlace, placeOfCell, placeOfKey, type MapPlace } from './map-places';
 import { TreeTable } from './tree-table';
@@ -39,15 +38,10 @@ interface DominatorMapProps {
   place?: MapPlace;
   /** In an object's own screen, where going into an object leads to that one's. */
   object?: string;
-  compact?: boolean;
 }
 
 /** The dominator tree, filling its parent. */
-export function DominatorMap(props: DominatorMapProps) {
-  return props.compact ? <CompactMap /> : <FullMap {...props} />;
-}
-
-function FullMap({ dump, object, place = { kind: 'map', address: object } }: DominatorMapProps) {
+export function DominatorMap({ dump, object, place = { kind: 'map', address: object } }: DominatorMapProps) {
   const node = keyOfPlace(place);
   const view = VIEWS.find(({ value }) => value === (place.view ?? lastView.value)) ?? VIEWS[0];
   const from = { ...place, view: view.value };
@@ -110,7 +104,7 @@ function FullMap({ dump, object, place = { kind: 'map', address: object } }: Dom
           onUp={() => path?.parent && go(placeOf(path.parent))}
         />
       ) : (
-        <TreeTable key={`${node} ${heap}`} node={node} heap={heap} placeOf={placeOf} />
+        <TreeTable key={`${node} ${heap} ${dump.revision.value}`} node={node} heap={heap} placeOf={placeOf} />
       )}
     </div>
   );

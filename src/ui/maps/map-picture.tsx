@@ -8,7 +8,7 @@ import { Empty } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
 import { useDump } from '../widgets/use-dump';
 import { CellCard } from './cell-card';
-import { cellName } from './cell-names';
+import { cellNames } from './cell-names';
 import type { Chart, Look } from './charts/chart';
 import { ChartCanvas } from './charts/chart-canvas';
 import { cssVariable } from './charts/use-surface';
@@ -81,7 +81,7 @@ function Drawing({
     const colors = new Map(colouring.legend.map((entry) => [entry, cssVariable(entry.hue)]));
     const neutral = cssVariable(NEUTRAL);
     return {
-      name: cellName,
+      names: cellNames,
       detail: ({ bytes }) => formatBytes(bytes),
       color: (cell) => colors.get(colouring.entryOf(cell)!) ?? neutral,
     };

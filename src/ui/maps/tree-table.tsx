@@ -47,14 +47,21 @@ const canUnfold = (item: Item) =>
 /** An object's children are grouped by class, a group's are its members, and the garbage comes last in the heap. */
 async function childrenOf(
   dump: OpenDump,
-  key: NodeKey,
+  { key, skipped = 0 }: Pick<Unfolded, 'key' | 'skipped'>,
   heap: AndroidHeap | undefined,
   offset: number,
   limit: number,
   task?: Task,
 ) {
   const groupByClass = parseNodeKey(key)?.classNames.length === 0;
-  const args = { object: key, heap, offset, maxChildren: limit, groupByClass, ungroupSingles: true };
+  const args = {
+    object: key,
+    heap,
+    offset: skipped + offset,
+    maxChildren: limit,
+    groupByClass,
+    largeApart: true,
+  };
   const { children, remainder, unreachable, retainedBytes } = await dump.ask('dominatorTree', args, {
     ...task,
     visibility: 'all',
@@ -73,7 +80,7 @@ async function childrenOf(
 
 export function TreeTable(props: TreeTableProps) {
   const dump = useDump();
-  const top = useWork((task) => childrenOf(dump, props.node, props.heap, 0, 0, task), [dump]);
+  const top = useWork((task) => childrenOf(dump, { key: props.node }, props.heap, 0, 0, task), [dump]);
   return (
     <Answered answer={top}>{({ count, bytes }) => <Rows {...props} count={count} bytes={bytes} />}</Answered>
   );
@@ -87,7 +94,7 @@ function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: n
     async ({ offset, limit }, task) => {
       const stretches = stretchesIn(root, offset, offset + limit).map(
         async ({ parent, steps, parentRow, firstChild, count }) => {
-          const { items } = await childrenOf(dump, parent.key, heap, firstChild, count, task);
+          const { items } = await childrenOf(dump, parent, heap, firstChild, count, task);
           return items.map((item, i) => ({
             item,
             steps: [...steps, firstChild + i],
@@ -98,14 +105,14 @@ function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: n
       );
       return { total: rowCount(root), rows: (await Promise.all(stretches)).flat() };
     },
-    [dump, root, dump.revision.value],
+    [dump, root, dump.fileAccess.value === 'attached'],
   );
 
   async function toggle({ item, steps, unfolded }: Row) {
-    const key = keyOf(item);
+    const source = { key: keyOf(item), skipped: 'group' in item ? item.apart : 0 };
     const opened = unfolded
       ? undefined
-      : { key, children: (await childrenOf(dump, key, heap, 0, 0)).count, unfolded: new Map() };
+      : { ...source, children: (await childrenOf(dump, source, heap, 0, 0)).count, unfolded: new Map() };
     setRoot((last) => withNode(last, steps, opened));
   }
 
@@ -173,7 +180,11 @@ function Name({ row, tree, place }: { row: Row; tree: TreeRows<Row>; place: Plac
           <PlaceLink place={place} title={item.className}>
             {simpleName(item.className)}
           </PlaceLink>
-          <span class="muted"> ×{formatCount(item.objects)}</span>
+          <span class="muted">
+            {' '}
+            ×{formatCount(item.objects)}
+            {item.apart && ' more'}
+          </span>
         </span>
       ) : (
         <span class="truncate">

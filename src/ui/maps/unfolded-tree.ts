@@ -1,6 +1,8 @@
 /** A node whose children show, of which only the count is kept: there may be millions. */
 export interface Unfolded {
   key: string;
+  /** How many of its first children are shown elsewhere. */
+  skipped?: number;
   children: number;
   /** Its children that are unfolded too, by their place. */
   unfolded: ReadonlyMap<number, Unfolded>;

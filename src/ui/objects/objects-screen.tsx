@@ -93,7 +93,7 @@ export default function ObjectsScreen({ dump, place }: ScreenProps<'objects'>) {
         label="Objects"
         columns={[
           ...COLUMNS,
-          shareColumn(among ? 'Of the garbage' : 'Of the heap', (obj) => obj.retainedBytes / heapBytes),
+          shareColumn<Obj>(among ? 'Of the garbage' : 'Of the heap', (obj) => obj.retainedBytes / heapBytes),
         ]}
         rows={rows}
         sort={LARGEST_FIRST}

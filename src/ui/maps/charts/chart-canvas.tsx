@@ -4,7 +4,7 @@ import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Place } from '../../../investigation/place';
 import { dark } from '../../theme/theme';
 import { PlaceLink } from '../../widgets/links';
-import type { Chart, ChartNode, Look, Scene } from './chart';
+import type { Box, Chart, ChartNode, Look, Scene } from './chart';
 import { cssVariable, freshContext, useSurfaceSize } from './use-surface';
 import './chart-canvas.css';
 
@@ -25,6 +25,7 @@ interface ChartCanvasProps<Node> {
 type Aim = { x: number; y: number } | { steps: number[] };
 
 const CARD_OFFSET = 14;
+const ZOOM_MS = 160;
 
 /**
  * Draws a tree once, and the pointed node's outline on a second canvas, so that pointing costs next to nothing.
@@ -36,6 +37,7 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
   const picture = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
   const card = useRef<HTMLDivElement>(null);
+  const entered = useRef<Box>(undefined);
   const helpId = useId();
   const size = useSurfaceSize(frame);
   const [scene, setScene] = useState<Scene<Node>>();
@@ -50,6 +52,15 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
     setScene(laidOut);
   }, [chart, root, look, size, dark.value]);
 
+  // The new picture grows out of the block that was entered, which shows where it came from.
+  useLayoutEffect(() => {
+    const box = entered.current;
+    entered.current = undefined;
+    if (!box || matchMedia('(prefers-reduced-motion: reduce)').matches) return;
+    const from = `translate(${box.x}px, ${box.y}px) scale(${box.width / size.width}, ${box.height / size.height})`;
+    picture.current!.animate({ transform: [from, 'none'] }, { duration: ZOOM_MS, easing: 'ease-out' });
+  }, [root]);
+
   useLayoutEffect(() => {
     const context = freshContext(overlay.current!, size);
     if (!pointed) return;
@@ -59,6 +70,7 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
     context.stroke(outline);
     context.globalAlpha = 0.06;
     context.fill(outline);
+    context.globalAlpha = 1;
   }, [pointed, size]);
 
   useLayoutEffect(() => {
@@ -105,6 +117,10 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
       onFocusIn={(event) => (event.target as Element).matches(':focus-visible') && setAim({ steps: [] })}
       onFocusOut={() => aim && 'steps' in aim && setAim(undefined)}
       onKeyDown={onKeyDown}
+      onClick={(event) =>
+        (entered.current =
+          pointed?.depth && !event.ctrlKey && !event.metaKey ? scene?.boxOf(pointed) : undefined)
+      }
     >
       <canvas ref={picture} aria-hidden />
       <canvas ref={overlay} aria-hidden />
@@ -112,7 +128,7 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
         class={pointed ? 'chart-link pointing' : 'chart-link'}
         place={props.placeOf(pointed?.data ?? root)}
       >
-        <span class="visually-hidden">{look.name(pointed?.data ?? root)}</span>
+        <span class="visually-hidden">{look.names(pointed?.data ?? root)[0]}</span>
       </PlaceLink>
       <div aria-live={aim && 'steps' in aim ? 'polite' : 'off'} aria-atomic>
         {pointed && (

@@ -15,7 +15,8 @@ export interface Box {
 
 /** How nodes look. A chart knows nothing else about them, so it can draw growth as well as size. */
 export interface Look<Node> {
-  name(node: Node): string;
+  /** Longest first. A chart takes the first that fits, and cuts the last short if none does. */
+  names(node: Node): string[];
   /** Drawn after or under the name, when there is room. */
   detail(node: Node): string;
   /** A CSS colour without variables, which a canvas cannot read. Charts tint the background with it. */

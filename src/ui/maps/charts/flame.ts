@@ -33,7 +33,7 @@ export function layOutFlame<Node extends ChartNode<Node>>(root: Node, surface: S
         context.fill(rounded(box, 3));
         if (box.width > 32)
           pen.writeLine(
-            look.name(node.data),
+            look.names(node.data),
             look.detail(node.data),
             box.x + 6,
             box.y + row / 2,

@@ -3,7 +3,8 @@ import { tint, weigh, type ChartNode, type Scene, type Surface } from './chart';
 import { Pen } from './text';
 
 const TURN = 2 * Math.PI;
-const THINNEST_RING = 34;
+const THINNEST_RING = 32;
+const LINE = 14;
 /** The disc in the middle, in rings. */
 const HUB = 1.4;
 /** Angles start at twelve o'clock. */
@@ -44,26 +45,29 @@ export function layOutRings<Node extends ChartNode<Node>>(root: Node, surface: S
     };
   }
 
+  /** The origin is at the centre. */
   function label(arc: Arc) {
-    const { angle, distance, x, y } = middleOf(arc);
-    const length = (arc.x1 - arc.x0) * distance;
-    if (arc.depth > 0 && length < 14) return;
-    // Straight text along a ring is limited by the chord that stays inside it.
-    const chord = 2 * Math.sqrt(outerOf(arc) ** 2 - (distance + 10) ** 2);
-    const alongRing = length > ring;
-    const room = arc.depth === 0 ? 2 * HUB * ring - 14 : alongRing ? Math.min(length, chord) - 10 : ring - 8;
-    let rotation = arc.depth === 0 ? 0 : angle + (alongRing ? Math.PI / 2 : 0);
-    if (Math.cos(rotation) < -0.01) rotation += Math.PI;
-    const twoLines = arc.depth === 0 || (alongRing ? ring : length) >= 40;
-    context.save();
-    context.translate(x, y);
-    context.rotate(rotation);
-    const used = pen.write(look.name(arc.data), 0, twoLines ? -7 : 0, room, {
-      centred: true,
-      bold: arc.depth === 0,
-    });
-    if (used > 0 && twoLines) pen.writeWhole(look.detail(arc.data), 0, 8, room, true);
-    context.restore();
+    const { angle, distance } = middleOf(arc);
+    const length = (arc.x1 - arc.x0) * (distance - LINE / 2);
+    if (arc.depth > 0 && length < LINE) return;
+    const [names, detail] = [look.names(arc.data), look.detail(arc.data)];
+    if (arc.depth === 0) {
+      const room = 2 * HUB * ring - 10;
+      pen.write(pen.fit(names, room, true), 0, -LINE / 2, { bold: true, centred: true });
+      pen.writeDetail(detail, 0, LINE / 2, room, true);
+    } else if (length > ring) {
+      const name = pen.fit(names, length - 8);
+      const twoLines = name !== '' && ring >= 2 * LINE + 3 && pen.widthOf(detail) <= length - 8;
+      const rise = twoLines ? (Math.sin(angle) > 0 ? -LINE : LINE) / 2 : 0;
+      pen.writeCurved(name, angle, distance + rise);
+      if (twoLines) pen.writeCurved(detail, angle, distance - rise, { faint: true });
+    } else {
+      const upright = context.getTransform();
+      const flipped = Math.cos(angle) < 0;
+      context.rotate(flipped ? angle + Math.PI : angle);
+      pen.write(pen.fit(names, ring - 8), flipped ? -distance : distance, 0, { centred: true });
+      context.setTransform(upright);
+    }
   }
 
   return {
@@ -88,6 +92,7 @@ export function layOutRings<Node extends ChartNode<Node>>(root: Node, surface: S
         context.fill(outline);
         context.stroke(outline);
       }
+      context.translate(centreX, centreY);
       visible.forEach(label);
     },
   };

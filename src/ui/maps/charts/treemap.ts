@@ -24,14 +24,17 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     block.x1 - block.x0 >= LEAST_OPEN.width &&
     block.y1 - block.y0 >= LEAST_OPEN.height;
 
+  // The breadcrumb names the root, which is drawn only when its own bytes would leave a hole.
+  const isImplied = ({ depth, value = 0, children = [] }: Block) =>
+    depth === 0 && children.reduce((sum, child) => sum + child.value!, 0) >= 0.995 * value;
+
   // How far along a shared title line each heir's name starts.
   const indents = new Map<Block, number>();
-  const titleWidth = (block: Block) => pen.widthOf(look.name(block.data) + JOINER, true);
+  const titleWidth = (block: Block) => pen.widthOf(look.names(block.data)[0] + JOINER, true);
   const sharesTitle = (block: Block) => block.children !== undefined && indents.has(block.children[0]);
   function padding(block: Block, framed: number): number {
     const heir = block.children![0];
-    // The breadcrumb names the root.
-    if (block.depth === 0 || !isOpen(block)) return 0;
+    if (isImplied(block) || !isOpen(block)) return 0;
     if (heir.value! >= HEIR_SHARE * block.value! && !indents.has(heir)) {
       const indent = (indents.get(block) ?? 0) + titleWidth(block);
       if (indent + titleWidth(heir) + 60 < HEIR_SHARE * (block.x1 - block.x0)) indents.set(heir, indent);
@@ -41,7 +44,7 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
   const top = treemap<Node>()
     .tile(treemapSquarify.ratio(1.5))
     .size([width, height])
-    .paddingInner((block) => (block.depth === 0 ? 3 : 1.5))
+    .paddingInner((block) => (isImplied(block) ? 3 : 1.5))
     .paddingOuter((block) => padding(block, FRAME))
     .paddingTop((block) => padding(block, HEADER))
     .round(true)(weigh(root));
@@ -50,7 +53,7 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
   const levels = new Map<Block, number>();
   (function collect(block: Block, level: number) {
     if (block.x1 - block.x0 < 1 || block.y1 - block.y0 < 1) return;
-    if (block.depth > 0 || !block.children) visible.push(block);
+    if (!isImplied(block)) visible.push(block);
     levels.set(block, level);
     if (isOpen(block))
       for (const child of block.children!) collect(child, sharesTitle(block) ? level : level + 1);
@@ -69,11 +72,11 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     const x = box.x + MARGIN + (indents.get(block) ?? 0);
     const room = block.x1 - x - FRAME;
     if (room < 24 || box.height < 15) return;
-    const [name, detail] = [look.name(block.data), look.detail(block.data)];
+    const [names, detail] = [look.names(block.data), look.detail(block.data)];
     const y = box.y + Math.min(HEADER + 2, box.height + 1) / 2;
-    if (sharesTitle(block)) pen.write(name + JOINER, x, y, room, { bold: true, faint: true });
-    else if (isOpen(block) || box.height < 36) pen.writeLine(name, detail, x, y, room, isOpen(block));
-    else if (pen.write(name, x, y, room) > 0) pen.writeWhole(detail, x, y + 15, room);
+    if (sharesTitle(block)) pen.write(names[0] + JOINER, x, y, { bold: true, faint: true });
+    else if (isOpen(block) || box.height < 36) pen.writeLine(names, detail, x, y, room, isOpen(block));
+    else if (pen.write(pen.fit(names, room), x, y) > 0) pen.writeDetail(detail, x, y + 15, room);
   }
 
   return {

@@ -35,5 +35,5 @@ export function shareColumn<Row>(title: string, fraction: (row: Row) => number):
       </span>
     </span>
   );
-  return { id: 'share', title, width: 150, optional: true, cell };
+  return { id: 'share', title, width: 136, optional: true, cell };
 }

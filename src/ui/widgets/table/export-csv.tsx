@@ -1,6 +1,7 @@
 import { Download } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Button } from '../buttons';
+import { download } from '../download';
 import { formatCount, messageOf } from '../format';
 import type { Column, LoadRows } from './table-model';
 
@@ -39,9 +40,7 @@ export function ExportCsv<Row>({ name, total, columns, load }: Props<Row>) {
         task.signal.throwIfAborted();
         parts.push(toCsv(rows.map((row) => exported.map(({ value }) => value?.(row)))));
       }
-      const href = URL.createObjectURL(new Blob(parts, { type: 'text/csv' }));
-      Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
-      URL.revokeObjectURL(href);
+      download(`${name}.csv`, new Blob(parts, { type: 'text/csv' }));
     } catch (error) {
       if (!task.signal.aborted) setProblem(`Not exported. ${messageOf(error)}`);
     } finally {

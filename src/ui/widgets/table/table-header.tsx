@@ -25,7 +25,7 @@ export function TableHeader<Row>({ columns, sort, onSort }: Props<Row>) {
                 {title}
               </button>
             ) : (
-              title
+              <span>{title}</span>
             )}
           </div>
         );

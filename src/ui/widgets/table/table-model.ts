@@ -13,7 +13,7 @@ export interface Column<Row> {
   value?: (row: Row) => CsvCell;
   /** Default: the value, as text. */
   cell?: (row: Row, index: number) => ComponentChildren;
-  /** Left out, last first, when the table is too narrow for it. */
+  /** Left out, from the left, when the table is too narrow for it. */
   optional?: boolean;
   /** Exported, and never shown. */
   exportOnly?: boolean;
@@ -53,8 +53,8 @@ const widthOf = <Row>(columns: readonly Column<Row>[], flexible: number) =>
 
 export function fitColumns<Row>(all: readonly Column<Row>[], width: number) {
   const columns = all.filter(({ exportOnly }) => !exportOnly);
-  for (let i = columns.length - 1; i >= 0 && widthOf(columns, FLEXIBLE_WIDTH) > width; i--) {
-    if (columns[i].optional) columns.splice(i, 1);
+  for (const column of columns.filter(({ optional }) => optional)) {
+    if (widthOf(columns, FLEXIBLE_WIDTH) > width) columns.splice(columns.indexOf(column), 1);
   }
   return { columns, leastWidth: widthOf(columns, FLEXIBLE_WIDTH / 2) };
 }
