@@ -66,11 +66,14 @@ export class DumpSession {
   ): Promise<SessionStatus & { summary: IndexSummary; fromCache: boolean }> {
     this.#version = version;
     this.#key = indexKey(version, options);
-    const [bytes, cached] = await Promise.all([
-      openBytes(this.platform, version, files),
-      // A cache that cannot be read is as good as an empty one.
-      loadIndex(this.platform.cache, this.#key, this.#machine).catch(() => undefined),
-    ]);
+    // A cache that cannot be read is as good as an empty one.
+    const loading = loadIndex(this.platform.cache, this.#key, this.#machine).catch(() => undefined);
+    const bytes = await openBytes(this.platform, version, files).catch(async (error: unknown) => {
+      if (!(error instanceof Unreadable) || !(await loading)) throw error;
+      this.#tell({ kind: 'file lost' });
+      return undefined;
+    });
+    const cached = await loading;
     this.#fromCache = cached !== undefined;
     this.#index = cached ?? (await this.#build(bytes, options));
     if (options.mapping) this.#mapping = parseMapping(await options.mapping.content.text());

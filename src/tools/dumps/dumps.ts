@@ -28,6 +28,8 @@ export class Dumps {
   readonly #workers: WarmWorkers;
   readonly #owner: DumpOwner;
   #keepsWarm = false;
+  /** Resolves once every file given so far is in `open`. */
+  #listed = Promise.resolve();
 
   constructor(private readonly platform: Platform) {
     const library = (this.library = new Library(platform));
@@ -83,6 +85,7 @@ export class Dumps {
         return dump;
       }
     });
+    this.#listed = Promise.allSettled([this.#listed, ...opening]).then(() => undefined);
     return Promise.all(opening);
   }
 
@@ -106,6 +109,7 @@ export class Dumps {
 
   /** Opens or joins the open or recent dump of this name, never asks for permission, and waits until it is readable. */
   async openNamed(name: string, options: Partial<DumpOptions> = {}): Promise<OpenDump> {
+    await this.#listed;
     let dump = onlyOne(name, this.find(name), (open) => open.identity.peek());
     if (!dump) {
       await this.library.refresh();
