@@ -2,6 +2,7 @@ import { records } from '../../investigation/browser-records';
 import { bytesIn } from '../../storage/dump-cache';
 import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
+import { go } from '../navigation/navigation';
 import { confirmDialog } from '../widgets/dialog';
 import { formatBytes, plural } from '../widgets/format';
 import { toast } from '../widgets/toast';
@@ -15,6 +16,12 @@ const openCopiesOf = ({ fingerprint }: RecentDump) =>
   dumps.open.peek().filter((dump) => dump.origin.fingerprint === fingerprint);
 
 /** An open dump reads from its cache, and may still be writing to it. */
+function closeCopiesOf(dump: RecentDump): void {
+  for (const open of openCopiesOf(dump)) open.close();
+  // This screen may have been in one of its tabs.
+  go({ kind: 'storage' }, { replace: true });
+}
+
 const closing = (dump: RecentDump) => (openCopiesOf(dump).length > 0 ? 'The dump will be closed. ' : '');
 
 export async function forgetIndex(dump: RecentDump): Promise<void> {
@@ -28,7 +35,7 @@ export async function forgetIndex(dump: RecentDump): Promise<void> {
     }))
   )
     return;
-  for (const open of openCopiesOf(dump)) open.close();
+  closeCopiesOf(dump);
   await dumps.library.forgetIndex(dump.fingerprint);
   toast(`Freed ${bytes}.`);
 }
@@ -42,7 +49,7 @@ export async function forgetEverything(dump: RecentDump): Promise<void> {
   const message = `${closing(dump)}This removes its index, its mapping and its place in the recent list. ${loss} The dump’s file is not touched.`;
   const title = `Forget everything about ${dump.fileName}?`;
   if (!(await confirmDialog({ title, message, confirm: 'Forget everything', danger: true }))) return;
-  for (const open of openCopiesOf(dump)) open.close();
+  closeCopiesOf(dump);
   // The records first: if that fails, the dump is still listed, to try again.
   for (const identity of dump.identities) await records.forget(identity);
   await dumps.library.forget(dump.fingerprint);
