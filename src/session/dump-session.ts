@@ -16,6 +16,7 @@ import { type FileVersion, indexKey } from '../storage/dump-cache';
 import type { DumpOptions, MappingFile } from '../storage/recent-dumps';
 import { type DumpBytes, openBytes } from './dump-bytes';
 import { FIRST_LULL_MS, LULL_MS, Lulls } from './lulls';
+import { seldom } from './seldom';
 import type { WorkerPlatform } from './worker-platform';
 
 export type SessionEvent =
@@ -93,7 +94,9 @@ export class DumpSession {
   async ask(id: number, question: QuestionName, args: unknown, visibility: Visibility): Promise<unknown> {
     const controller = new AbortController();
     this.#questions.set(id, controller);
-    const onProgress = (fraction: number) => this.#tell({ kind: 'answering', question: id, fraction });
+    const onProgress = seldom((fraction: number) =>
+      this.#tell({ kind: 'answering', question: id, fraction }),
+    );
     try {
       return await this.#lulls.during(() =>
         this.#answer(question, args, visibility, { signal: controller.signal, onProgress }),
@@ -136,7 +139,7 @@ export class DumpSession {
     return buildIndex(bytes.stream, this.#machine, {
       accounting,
       snapshot,
-      onProgress: (progress) => this.#tell({ kind: 'progress', progress }),
+      onProgress: seldom((progress) => this.#tell({ kind: 'progress', progress })),
       onHistogram: (rows) => this.#tell({ kind: 'histogram', rows }),
     });
   }
