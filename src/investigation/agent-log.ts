@@ -84,7 +84,7 @@ export async function dropOldSessions(log: RecordLog): Promise<void> {
   await log.erase(ids.filter((id) => !kept.has(sessionOf(id))));
 }
 
-/** The sessions about one dump, or about all, the one with the latest call first. */
+/** The sessions about one dump, or about all, the one that started last first. */
 export function sessionsIn(
   log: RecordLog,
   dump?: string,
@@ -100,7 +100,6 @@ function groupCalls(calls: LoggedCall[]): Session[] {
     const key = `${session}/${dump}`;
     const found = sessions.get(key) ?? { session, dump, client, via, fileName, calls: [] };
     found.calls.push(call);
-    sessions.delete(key);
     sessions.set(key, found);
   }
   return [...sessions.values()].reverse();

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openApp } from '../support/app';
 import { connectClient } from '../support/browser/mcp-client';
@@ -44,4 +45,30 @@ test('two tabs share notes live, rewrite one at once without loss, and keep it o
   await app.call('open_heap_dump', { path });
   expect(await noteIn(inFirst)).toEqual(both);
   expect((await app.call('agent_log')).sessions).toHaveLength(3);
+});
+
+test('a log stored by version 1 is shown with its conclusion, and links to a dump that is not open', async () => {
+  const frozen = new URL('../investigation/version-1.holdfast.txt', import.meta.url);
+  const { records } = JSON.parse(readFileSync(frozen, 'utf8'));
+  const call = records.find(({ kind }) => kind === 'agent-call');
+  const conclusion = { faultyReference: 'Holder.activity', rootCause: 'Nothing clears it in onDestroy.' };
+  records.push({ ...call, id: `${call.id}2`, verb: 'Concluded about', conclusion });
+
+  const { page } = await openApp({ firstVisit: true });
+  await page.evaluate(async (records) => {
+    indexedDB.deleteDatabase('holdfast-records');
+    const opening = indexedDB.open('holdfast-records', 1);
+    opening.onupgradeneeded = () => {
+      const store = opening.result.createObjectStore('records', { keyPath: 'id' });
+      store.createIndex('dump', 'dump');
+      store.createIndex('kindAndDump', ['kind', 'dump']);
+      for (const record of records) store.put(record);
+    };
+    await new Promise((opened) => (opening.onsuccess = opened));
+    opening.result.close();
+  }, records);
+  await page.getByRole('link', { name: 'Agent logs' }).click();
+  await page.getByText('Holder.activity is at fault. Nothing clears it in onDestroy.').waitFor();
+  const link = page.getByRole('link', { name: 'MainActivity 0x12d368b8' }).first();
+  expect(await link.getAttribute('href')).toBe('#/l%C3%A4ck.hprof~3fa9c1/object/0x12d368b8');
 });

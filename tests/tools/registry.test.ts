@@ -212,3 +212,17 @@ test('with no window, show returns the link and says so', async () => {
     whyNot: expect.stringContaining('no window'),
   });
 });
+
+test('agent_log gives a conclusion to those who may see what its author saw', async () => {
+  const conclusion = { faultyReference: 'Shop.sessions', rootCause: 'Never cleared.' };
+  const definition = { name: 'decide', description: 'Concludes.', input: {}, sentence: () => ['Concluded'] };
+  const { agent, open } = startTools([
+    defineTool({ ...definition, run: () => ({}), conclusion: () => conclusion }),
+  ]);
+  await open('a.hprof', shop().dump);
+  await agent().call('decide');
+  const conclusionsAt = async (visibility) =>
+    (await agent({ visibility }).call('agent_log')).sessions.at(-1).conclusions;
+  expect(await conclusionsAt('masked')).toEqual([conclusion]);
+  expect(await conclusionsAt('none')).toEqual([{ withheld: expect.any(String) }]);
+});

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Branch } from '../../analyses/dominator-tree';
+import { parsePlace } from '../../investigation/place';
 import { MOST_ROWS, shortText } from '../registry/arguments';
 import { inline, textForm } from '../registry/text-form';
 import { defineTool } from '../registry/tool';
@@ -21,12 +22,11 @@ export const dominatorTree = defineTool({
     const tree = await ask('dominatorTree', { object, maxDepth, maxChildren, groupByClass, offset });
     return { ...tree, total: offset + tree.children.length + (tree.remainder?.children ?? 0) };
   },
-  sentence: (_, object) => [
-    'Opened the dominator tree',
-    object?.place?.kind === 'object'
-      ? { label: `under ${object.label}`, place: { kind: 'map', address: object.place.address } }
-      : { label: 'of the heap', place: { kind: 'map' } },
-  ],
+  sentence({ object: key }, object) {
+    if (!object) return ['Opened', { label: 'the dominator tree', place: { kind: 'map' } }];
+    const place = object.place && parsePlace(`map:${key}`);
+    return ['Opened the dominator tree under', { ...object, place }];
+  },
   cut(tree, rows) {
     const nodes = breadthFirst(tree);
     if (nodes.length <= rows) return tree;

@@ -3,7 +3,7 @@ import { simpleName, type Obj, type Visibility } from '../../heap/obj';
 import { isRefusal, Refusal } from '../../heap/refusal';
 import { logCall, type CallFields } from '../../investigation/agent-log';
 import { exceeds } from '../../investigation/exposure';
-import { formatPlace, normalAddress } from '../../investigation/place';
+import { formatPlace, normalAddress, type Place } from '../../investigation/place';
 import type { OpenDump } from '../dumps/open-dump';
 import { checkArguments, DEFAULT_TIMEOUT_SECONDS, quote } from './arguments';
 import { present, shorten } from './budget';
@@ -33,7 +33,7 @@ export class ToolCall {
   readonly #stop = new AbortController();
   #timer: ReturnType<typeof setTimeout> | undefined;
   // Learnt along the way, for the log.
-  #checked: { tool: Tool; args: CommonArgs & { object?: unknown } } | undefined;
+  #checked: { tool: Tool; args: CommonArgs & { object?: unknown; place?: Place } } | undefined;
   #dump: OpenDump | undefined;
   #object: Obj | null | undefined;
 
@@ -104,11 +104,8 @@ export class ToolCall {
     return this.#connection.inTurn(dump, () =>
       this.#unlessStopped(async () => {
         await dump.readable();
-        const [answer] = await Promise.all([
-          this.#run((call) => tool.run(args, boundTo(dump, call))),
-          this.#lookUpObject(dump),
-        ]);
-        return answer;
+        const lookedUp = this.#lookUpObject(dump);
+        return this.#run((call) => tool.run(args, boundTo(dump, call))).finally(() => lookedUp);
       }),
     );
   }
@@ -127,7 +124,8 @@ export class ToolCall {
   }
 
   get #address(): string | undefined {
-    const object = this.#checked?.args.object;
+    const { object, place } = this.#checked?.args ?? {};
+    if (place?.kind === 'object') return place.address;
     return typeof object === 'string' ? normalAddress(object) : undefined;
   }
 
@@ -135,7 +133,8 @@ export class ToolCall {
   async #lookUpObject(dump: OpenDump): Promise<void> {
     if (!this.#address) return;
     const options = { visibility: 'none', signal: this.#stop.signal } as const;
-    [this.#object] = await dump.ask('objects', { addresses: [this.#address] }, options);
+    // The tool meets the same failure, and is the one to explain it.
+    [this.#object] = await dump.ask('objects', { addresses: [this.#address] }, options).catch(() => []);
   }
 
   #log(ending: Pick<CallFields, 'outcome' | 'refusal' | 'conclusion'>): void {
@@ -190,7 +189,7 @@ function thingAt(address: string, object: Obj | null | undefined): Thing {
     : simpleName(object?.className ?? '');
   return {
     label: `${name} ${address}`.trim(),
-    place: object === null ? undefined : { kind: 'object', address },
+    place: object ? { kind: 'object', address } : undefined,
   };
 }
 

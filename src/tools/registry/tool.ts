@@ -53,7 +53,7 @@ interface Definition<Args, Answer, Context> {
   /** Keys whose text is prose. Other text in a row is cut to a cell's length. */
   prose?: string[];
   run(args: Args, call: Context): Answer | Promise<Answer>;
-  /** For the agent log. `object` is what the argument of that name addresses, if there is one. */
+  /** For the agent log. `object` is what the argument `object` or `place` addresses, if either does. */
   sentence(args: Args, object: Thing | undefined): Sentence;
   /** The answer with at most this many rows, where cutting the end off each list would mislead. */
   cut?(answer: Answer, rows: number): Answer;

@@ -51,7 +51,7 @@ export default function AgentLogsScreen({ dump, place }: Partial<ScreenProps<'ag
   );
 }
 
-/** The dump in sight first, then the others by their latest call, then the calls about no dump. */
+/** The dump in sight first, then the others by their latest session, then the calls about no dump. */
 function byDump(sessions: Session[], current: string | undefined): [string, Session[]][] {
   const groups = new Map<string, Session[]>();
   for (const session of sessions) groups.set(session.dump, [...(groups.get(session.dump) ?? []), session]);
@@ -62,7 +62,7 @@ function byDump(sessions: Session[], current: string | undefined): [string, Sess
 function DumpTitle({ session: { dump, fileName }, isCurrent }: { session: Session; isCurrent: boolean }) {
   if (!dump) return <>Not about one dump</>;
   return (
-    <span class="agent-dump">
+    <span>
       {fileName}
       <span class="muted mono">~{dump.slice(0, LINK_IDENTITY_LENGTH)}</span>{' '}
       {isCurrent && <Badge kind="accent">This dump</Badge>}
