@@ -41,6 +41,7 @@ export default function AgentLogsScreen({ dump, place }: Partial<ScreenProps<'ag
             <SessionLog
               key={session.session}
               session={session}
+              isCurrent={identity === current}
               startsOpen={Boolean(only) || rank + age === 0}
             />
           ))}

@@ -15,8 +15,16 @@ import './agents.css';
 const CALLS_AT_ONCE = 100;
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 
-export function SessionLog({ session, startsOpen }: { session: Session; startsOpen: boolean }) {
-  const [open, setOpen] = useState(startsOpen);
+interface SessionLogProps {
+  session: Session;
+  startsOpen: boolean;
+  /** About the dump in sight, where an agent that is still at work is shown unfolded too. */
+  isCurrent: boolean;
+}
+
+export function SessionLog({ session, startsOpen, isCurrent }: SessionLogProps) {
+  const connected = connections.open.value.some((live) => live.session === session.session);
+  const [open, setOpen] = useState(startsOpen || (connected && isCurrent));
   const [shown, setShown] = useState(CALLS_AT_ONCE);
   const { calls, client, via } = session;
   const latest = calls[calls.length - 1];
@@ -27,9 +35,7 @@ export function SessionLog({ session, startsOpen }: { session: Session; startsOp
       <summary>
         <strong>{client}</strong>
         <span class="muted truncate">via {via}</span>
-        {connections.open.value.some((live) => live.session === session.session) && (
-          <Badge kind="success">Connected</Badge>
-        )}
+        {connected && <Badge kind="success">Connected</Badge>}
         {conclusion && <Badge kind="accent">Concluded: {conclusion.faultyReference}</Badge>}
         <span class="spacer" />
         {refused > 0 && <span class="agent-refusal">{refused} refused</span>}
