@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { UnreadableDump } from '../../src/index/errors';
+import { HprofBuilder } from '../support/hprof-builder';
+import { openIndex } from '../support/open-dump';
+import { seededRandom } from '../support/random';
+import { factsOf } from './facts';
+import { randomHeap } from './random-heap';
+
+/** An error that was written for a person, and not one that fell out of the code. */
+const isExplained = (error: Error) => error instanceof UnreadableDump;
+
+/** Where the last record with this tag starts. */
+function lastRecord(bytes: Uint8Array, tag: number) {
+  const view = new DataView(bytes.buffer);
+  let found = -1;
+  for (let at = 31; at < bytes.length; at += 9 + view.getUint32(at + 5)) if (bytes[at] === tag) found = at;
+  return found;
+}
+
+test.each(['jdk6', 'jdk17', 'jdk21', 'android'] as const)(
+  'a %s dump that is cut anywhere is refused or carries a warning',
+  async (runtime) => {
+    const bytes = randomHeap(4, { runtime }).bytes();
+    let opened = 0;
+    for (let length = bytes.length - 1; length >= 0; length -= 97) {
+      const outcome = await openIndex(bytes.subarray(0, length)).catch((error: Error) => error);
+      if (outcome instanceof Error)
+        expect(isExplained(outcome), `cut at ${length}: ${outcome.stack}`).toBe(true);
+      else {
+        expect(outcome.summary.warnings, `cut at ${length}`).not.toEqual([]);
+        expect(factsOf(outcome).length, `cut at ${length}`).toBeGreaterThan(1);
+        opened++;
+      }
+    }
+    expect(opened).toBeGreaterThan(10);
+  },
+);
+
+test.each(['jdk17', 'android'] as const)(
+  'a %s dump with a changed byte is refused or gives a sound index',
+  async (runtime) => {
+    const whole = randomHeap(4, { runtime, segmentBytes: 500 }).bytes();
+    const { below } = seededRandom(1);
+    for (let round = 0; round < 100; round++) {
+      const [bytes, at, value] = [whole.slice(), below(whole.length), below(256)];
+      bytes[at] = value;
+      const outcome = await openIndex(bytes).catch((error: Error) => error);
+      const what = `byte ${at} set to ${value}`;
+      if (outcome instanceof Error) expect(isExplained(outcome), `${what}: ${outcome.stack}`).toBe(true);
+      else expect(() => factsOf(outcome), what).not.toThrow();
+    }
+  },
+);
+
+test('when the roots are cut off, classes and unreferenced objects stand in for them', async () => {
+  const dump = new HprofBuilder();
+  const buffer = dump.primitives('byte', 100);
+  const session = dump.root(dump.instance('app.Session', { buffer }));
+  const bytes = dump.bytes();
+  const rootBytes = 17 + 9 * (dump.allRoots().length - 1);
+  const index = await openIndex(bytes.subarray(0, lastRecord(bytes, 0x2c) - rootBytes));
+  expect(index.rootKindsOf(index.objectAt(session.address)!)).toEqual(['assumed']);
+  expect(index.dominatorOf(index.objectAt(buffer.address)!)).toBe(index.objectAt(session.address));
+});
+
+test('a segment whose length was never filled in is read to the end of the file', async () => {
+  const whole = randomHeap(4, { runtime: 'jdk8' }).bytes();
+  const bytes = whole.slice(0, lastRecord(whole, 0x2c));
+  new DataView(bytes.buffer).setUint32(lastRecord(whole, 0x1c) + 5, 0);
+  const index = await openIndex(bytes);
+  expect(index.summary.objectCount).toBe((await openIndex(whole)).summary.objectCount);
+  expect(index.summary.warnings).not.toEqual([]);
+});
+
+test('an unknown record in a segment loses the rest of that segment alone', async () => {
+  const dump = new HprofBuilder({ runtime: 'jdk21', segmentBytes: 1 });
+  const [lost, kept] = [dump.root(dump.instance('app.Thing')), dump.root(dump.instance('app.Thing'))];
+  const bytes = dump.bytes();
+  const segmentBytes = 9 + 25;
+  bytes[lastRecord(bytes, 0x1c) - segmentBytes + 9] = 0x66;
+  const index = await openIndex(bytes);
+  expect([lost, kept].map((object) => index.objectAt(object.address) !== undefined)).toEqual([false, true]);
+  expect(index.summary.warnings).not.toEqual([]);
+});
+
+test('a file that ends before its heap is refused, and not shown as an empty one', async () => {
+  const bytes = new HprofBuilder().bytes();
+  await expect(openIndex(bytes.subarray(0, lastRecord(bytes, 0x1c)))).rejects.toThrow(/no (heap|objects)/i);
+});
