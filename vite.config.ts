@@ -2,7 +2,7 @@ import preact from '@preact/preset-vite';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
-import { POLICY_TAG } from './src/ui/install/content-security-policy';
+import { POLICY_TAG } from './src/ui/install/content-security-policy.ts';
 
 const MIB = 1024 * 1024;
 
