@@ -49,7 +49,8 @@ export async function cellsAt(view: DominatorView, spot: Spot, mostCells: number
   const diffuse = await diffuseCrowdAt(view, spot, task);
   if (diffuse) return { ...crowdCell(view, diffuse), unexplored: spot };
   const root = await rootCell(view, spot, task);
-  const pruner = new Pruner(view, root.bytes / (2 * mostCells), task);
+  const garbageBytes = root.kind === 'heap' ? sumOfBytes(garbageCrowds(view)) : 0;
+  const pruner = new Pruner(view, (root.bytes + garbageBytes) / (2 * mostCells), task);
   const waiting: Opening[] = [{ cell: root, spot, depth: 0 }];
   for (let room = mostCells; room > 0 && waiting.length > 0;) {
     await checkpoint(task);
@@ -57,9 +58,9 @@ export async function cellsAt(view: DominatorView, spot: Spot, mostCells: number
     waiting.push(...(await pruner.open(opening)));
     room -= opening.cell.children?.length ?? 0;
   }
-  if (root.kind === 'heap') {
+  if (garbageBytes > 0) {
     const garbage = garbageCell(view, pruner.leastBytes);
-    if (garbage.bytes > 0) (root.children ??= []).push(garbage);
+    (root.children ??= []).push(garbage);
     root.bytes += garbage.bytes;
     root.objects += garbage.objects;
   }

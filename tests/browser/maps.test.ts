@@ -70,6 +70,9 @@ describe('the map', () => {
     );
     await app.page.mouse.click(x + width / 4, y + height / 2);
     await eventually(crumb).toBe('all byte[]');
+    await drawn();
+    await app.page.locator('.chart').click();
+    await eventually(footer).toContain('300 rows');
     await button('2 more').click();
     await app.page.getByRole('navigation', { name: 'Breadcrumb' }).getByText('sessions: ArrayList').click();
     await eventually(crumb).toBe('sessions: ArrayList');

@@ -7,10 +7,12 @@ import { cellName } from './cell-names';
 /** Enough of a string to recognise it by. */
 const MOST_LETTERS = 120;
 
-export function CellCard({ cell, heapBytes }: { cell: MapCell; heapBytes: number }) {
+export function CellCard({ cell, heapBytes, isRoot }: { cell: MapCell; heapBytes: number; isRoot: boolean }) {
   const { address, strength = 'strong', retainedObjects } = cell;
   const answer = useAnswer('objects', address ? { addresses: [address] } : undefined);
   const obj = answer.value?.find((found) => found?.address === address);
+  const lists = cell.kind === 'rest' || cell.kind === 'others' || (isRoot && cell.kind === 'crowd');
+  const hint = lists ? 'Click to list them.' : isRoot && cell.kind !== 'heap' && 'Click to go out.';
   return (
     <div class="cell-card">
       <strong>{cellName(cell)}</strong>
@@ -39,6 +41,7 @@ export function CellCard({ cell, heapBytes }: { cell: MapCell; heapBytes: number
       {strength !== 'unreachable' && strength !== 'strong' && (
         <div class="muted">Held only by a {strength} reference.</div>
       )}
+      {hint && <div class="muted">{hint}</div>}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { ChartPie, Flame, LayoutDashboard, ListTree } from 'lucide-preact';
+import type { MapCell } from '../../analyses/dominator-map';
 import type { NodeKey } from '../../analyses/dominator-node';
 import { ANDROID_HEAPS } from '../../index/model';
 import type { MapView, Place } from '../../investigation/place';
@@ -60,6 +61,13 @@ export function DominatorMap({ dump, object, place = { kind: 'map', address: obj
       : target;
   const placeOf = (key: NodeKey) => within(placeOfKey(key, from));
 
+  /** The block that is the whole picture has no further in: a crowd lists its members, and an object leads out. */
+  function placeOfBlock(cell: MapCell): Place {
+    if (cell.key !== node || cell.kind === 'rest' || cell.kind === 'others')
+      return within(placeOfCell(cell, from));
+    return cell.kind === 'crowd' ? { ...from, view: 'table' } : placeOf(path?.parent ?? node);
+  }
+
   function chooseView(value: MapView) {
     lastView.value = value;
     if (!object) go({ ...place, view: value }, { replace: true });
@@ -84,7 +92,7 @@ export function DominatorMap({ dump, object, place = { kind: 'map', address: obj
           {view.chart && (
             <Select
               label="Colour by"
-              options={colourings.map((value) => ({ value, label: `Colour by ${value}` }))}
+              options={colourings.map((value) => ({ value, label: `By ${value}` }))}
               value={colourBy}
               onChange={(value) => (lastColourBy.value = value)}
             />
@@ -100,7 +108,7 @@ export function DominatorMap({ dump, object, place = { kind: 'map', address: obj
           exploreAfterMs={0}
           colourBy={colourBy}
           dominators={path?.crumbs.slice(0, -1).map(({ key }) => key)}
-          placeOf={(cell) => within(placeOfCell(cell, from))}
+          placeOf={placeOfBlock}
           onUp={() => path?.parent && go(placeOf(path.parent))}
         />
       ) : (

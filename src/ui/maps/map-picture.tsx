@@ -95,7 +95,7 @@ function Drawing({
         look={look}
         placeOf={props.placeOf}
         onUp={props.onUp}
-        describe={(cell) => <CellCard cell={cell} heapBytes={heapBytes} />}
+        describe={(cell) => <CellCard cell={cell} heapBytes={heapBytes} isRoot={cell === root} />}
       />
       <ul class="map-legend" aria-label={`Colours by ${colourBy}`}>
         {colouring.legend.map(({ label, hue }) => (

@@ -19,10 +19,9 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     const { x0, y0, x1, y1 } = node as Block;
     return { x: x0, y: y0, width: x1 - x0, height: y1 - y0 };
   };
-  const isOpen = (block: Block) =>
-    block.children !== undefined &&
-    block.x1 - block.x0 >= LEAST_OPEN.width &&
-    block.y1 - block.y0 >= LEAST_OPEN.height;
+  // Decided once, while laying out: rounding afterwards could tip a block over the limit.
+  const opened = new Set<Block>();
+  const isOpen = (block: Block) => opened.has(block);
 
   // The breadcrumb names the root, which is drawn only when its own bytes would leave a hole.
   const isImplied = ({ depth, value = 0, children = [] }: Block) =>
@@ -34,6 +33,8 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
   const sharesTitle = (block: Block) => block.children !== undefined && indents.has(block.children[0]);
   function padding(block: Block, framed: number): number {
     const heir = block.children![0];
+    if (block.x1 - block.x0 >= LEAST_OPEN.width && block.y1 - block.y0 >= LEAST_OPEN.height)
+      opened.add(block);
     if (isImplied(block) || !isOpen(block)) return 0;
     if (heir.value! >= HEIR_SHARE * block.value! && !indents.has(heir)) {
       const indent = (indents.get(block) ?? 0) + titleWidth(block);
@@ -47,7 +48,7 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     .paddingInner((block) => (isImplied(block) ? 3 : 1.5))
     .paddingOuter((block) => padding(block, FRAME))
     .paddingTop((block) => padding(block, HEADER))
-    .round(true)(weigh(root));
+    .round(true)(weigh(root).sort((a, b) => b.value! - a.value!));
 
   const visible: Block[] = [];
   const levels = new Map<Block, number>();
