@@ -1,4 +1,4 @@
-export { finished, touched } from './job';
+export { finished, laneScratch, touched } from './job';
 export {
   shapeByObject,
   flagsByObject,
@@ -42,6 +42,7 @@ export * from './link/gaps';
 export * from './graph/referrers';
 export * from './graph/chains';
 export * from './dominators/depth-first';
+export * from './dominators/splice';
 export * from './dominators/semi-nca';
 export * from './dominators/tree';
 export * from './dominators/retained-by-group';

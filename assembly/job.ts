@@ -7,6 +7,12 @@ export let finished: bool = false;
   finished = true;
 }
 
+/**
+ * 16 KiB that this lane alone uses during the job. A loop overlaps its cache misses only if its body is short,
+ * so kernels work in steps over a block of values kept here.
+ */
+export let laneScratch: usize = 0;
+
 /** WebAssembly has no prefetch, so kernels load early and add the value here to keep the load. */
 export let touched: u32 = 0;
 

@@ -15,13 +15,14 @@ import {
   STRENGTH_SHIFT,
   strengthOfEdge,
 } from '../columns';
-import { finish, keep } from '../job';
+import { finish, keep, laneScratch } from '../job';
 import { get, getByte, set, setByte } from '../memory';
 
 /** In the search's own column of flags. */
 const VISITED: u32 = 0x80;
 const STEPS_PER_CALL: u32 = 65_536;
 const SIGNPOST_BITS: u32 = 6;
+const WARM_STACK_BYTES: u32 = 1024;
 
 export let objectByNumber: usize = 0;
 export let parentByNumber: usize = 0;
@@ -40,10 +41,32 @@ export function placeSignposts(from: u32, to: u32, objectCount: u32): void {
 }
 
 /** About where the object's edges are. Loading there saves waiting for one cache miss to start the next. */
-@inline function guessFirstEdge(object: u32): u32 {
-  const before = get(signposts, object >> SIGNPOST_BITS),
-    after = get(signposts, (object >> SIGNPOST_BITS) + 1);
+@inline function guessFirstEdge(posts: usize, object: u32): u32 {
+  const before = get(posts, object >> SIGNPOST_BITS),
+    after = get(posts, (object >> SIGNPOST_BITS) + 1);
   return before + (((after - before) * (object & ((1 << SIGNPOST_BITS) - 1))) >> SIGNPOST_BITS);
+}
+
+/** Loads what the search will need of these stack entries, in steps whose cache misses overlap. */
+function warmUp(from: usize, to: usize, states: usize): u32 {
+  const firsts = firstEdgeByObject,
+    targets = edges,
+    shapes = shapeByObject,
+    list = laneScratch;
+  let count: u32 = 0,
+    warm: u32 = 0;
+  for (let entry = from; entry < to; entry += 8) {
+    set(list, count, load<u32>(entry, 4));
+    count += <u32>(getByte(states, load<u32>(entry, 4)) < VISITED);
+  }
+  for (let k: u32 = 0; k < count; k++) warm += get(firsts, get(list, k)) + get(shapes, get(list, k));
+  for (let k: u32 = 0; k < count; k++) warm += get(targets, get(firsts, get(list, k)));
+  return warm;
+}
+
+function overflow(): i32 {
+  finish();
+  return -1;
 }
 
 let numbered: u32 = 0;
@@ -63,11 +86,17 @@ export function searchDepthFirst(
   arena: usize,
   arenaEdges: u32,
 ): i32 {
+  const firsts = firstEdgeByObject,
+    targets = edges,
+    shapes = shapeByObject,
+    posts = signposts;
   const stackEnd = arena + (arenaEdges << 3);
   let cross = pairAt(arena, load<u32>(arena)),
     stack = stackEnd - stackBytes;
   let last = numberedBefore + numbered,
     warm: u32 = 0;
+  // The stack's entries from here down were pushed so long ago that they may have left the cache.
+  let cold = stack;
 
   for (let step: u32 = 0; step < STEPS_PER_CALL; step++) {
     if (stack == stackEnd) {
@@ -78,33 +107,32 @@ export function searchDepthFirst(
       const seed = pairAt(seeds, nextSeed++),
         edge = load<u32>(seed, 4);
       if ((getByte(states, edge & OBJECT) & STRENGTH) != strengthOfEdge(edge)) continue;
+      if (stack - cross < 16) return overflow();
       stack -= 8;
       store<u32>(stack, load<u32>(seed));
       store<u32>(stack, edge & OBJECT, 4);
     }
+    cold = min(cold, stack + WARM_STACK_BYTES);
+    if (stack >= cold) {
+      cold = min(stack + WARM_STACK_BYTES / 2, stackEnd);
+      warm += warmUp(stack, cold, states);
+    }
+
     const entry = load<u64>(stack),
       object = <u32>(entry >> 32),
       own = getByte(states, object);
     stack += 8;
-    // What lies deep in the stack was pushed long ago, and has left the cache since.
-    if (stackEnd - stack > 64) {
-      const coming = load<u32>(stack, 60);
-      warm += getByte(states, coming) + get(firstEdgeByObject, coming) + get(edges, guessFirstEdge(coming));
-    }
-
-    const first = get(firstEdgeByObject, object);
     if (own & VISITED) {
       store<u64>(cross, entry);
       cross += 8;
-      if (stack - cross >= 32) continue;
+      continue;
     }
-    let i = get(firstEdgeByObject, object + 1);
-    if ((stack - cross) >> 3 < i - first + 4) {
-      finish();
-      return -1;
-    }
-    const strength = own & STRENGTH,
-      shape = get(shapeByObject, object);
+    warm += get(targets, guessFirstEdge(posts, object));
+    const first = get(firsts, object),
+      strength = own & STRENGTH,
+      shape = get(shapes, object);
+    let i = get(firsts, object + 1);
+    if ((stack - cross) >> 3 < i - first + 4) return overflow();
     setByte(states, object, own | VISITED);
     set(objectByNumber, ++last, object);
     set(parentByNumber, last, <u32>entry);
@@ -123,8 +151,7 @@ export function searchDepthFirst(
       stack -= bytes - crossBytes;
       if (i == first) break;
 
-      edge = get(edges, --i);
-      warm += get(firstEdgeByObject, edge & OBJECT) + get(edges, guessFirstEdge(edge & OBJECT));
+      edge = get(targets, --i);
       if (edge & (STRENGTH << STRENGTH_SHIFT) && weakEdges && strengthOfEdge(edge) != MISSING) {
         store<u64>(pairAt(weakEdges, load<u32>(weakEdges)), ((<u64>edge) << 32) | last);
         store<u32>(weakEdges, load<u32>(weakEdges) + 1);
@@ -137,30 +164,4 @@ export function searchDepthFirst(
   stackBytes = <u32>(stackEnd - stack);
   numbered = last - numberedBefore;
   return last;
-}
-
-let nextLate: u32 = 0;
-
-/**
- * The second search's objects belong right after the source of the weak edge that led to them. Moved there,
- * the two searches are one, since nothing that the second reaches has a retaining edge back.
- */
-export function spliceNumbers(
-  from: u32,
-  to: u32,
-  lastStrong: u32,
-  lastNumber: u32,
-  newByNumber: usize,
-): void {
-  let late = max(nextLate, lastStrong + 1);
-  let source = late <= lastNumber ? get(parentByNumber, late) : u32.MAX_VALUE;
-  for (let number = from; number < to; number++) {
-    set(newByNumber, number, number + late - lastStrong - 1);
-    while (source == number) {
-      set(newByNumber, late, number + late - lastStrong);
-      if (++late > lastNumber) source = u32.MAX_VALUE;
-      else if (get(parentByNumber, late) <= lastStrong) source = get(parentByNumber, late);
-    }
-  }
-  nextLate = late;
 }

@@ -1,12 +1,16 @@
 // Dominators by Semi-NCA, on depth-first numbers. An object with one referrer is dominated by it, so the work
 // is all at the shared ones. Those are the *joins* here, and have columns of their own, in depth-first order.
 import { dominatorByShared } from '../columns';
-import { keep } from '../job';
+import { laneScratch } from '../job';
 import { bitAt, rankAt } from '../link/rank-bitmap';
 import { add, get, NONE, set } from '../memory';
 
 /** In `parentByNumber`, until the parent becomes the dominator. */
 const JOIN: u32 = 0x80000000;
+
+const BLOCK: u32 = 2048;
+const WARM_BLOCK: u32 = 256;
+const WARM_HOPS = 3;
 
 let joinsSoFar: u32 = 0;
 
@@ -21,11 +25,17 @@ export function numberJoins(
 ): u32 {
   const before = joinsSoFar;
   let join = before;
-  for (let number = max(from, 1); number < to; number++) {
-    const object = get(objectByNumber, number);
-    if (!bitAt(shared, object)) continue;
-    set(joinByShared, rankAt(shared, object), ++join);
-    add(parentByNumber, number, JOIN);
+  for (let block = max(from, 1); block < to; block += BLOCK) {
+    const list = laneScratch;
+    let count: u32 = 0;
+    for (let number = block, end = min(block + BLOCK, to); number < end; number++) {
+      const object = get(objectByNumber, number),
+        isShared = bitAt(shared, object);
+      set(list, count, object);
+      count += isShared;
+      add(parentByNumber, number, isShared * JOIN);
+    }
+    for (let k: u32 = 0; k < count; k++) set(joinByShared, rankAt(shared, get(list, k)), ++join);
   }
   joinsSoFar = join;
   return join - before;
@@ -33,9 +43,10 @@ export function numberJoins(
 
 /** `crossEdges` is the search's arena, so its edges start at 1. */
 export function targetJoins(from: u32, to: u32, crossEdges: usize, shared: usize, joinByShared: usize): void {
-  for (let edge = crossEdges + ((from + 1) << 3), end = crossEdges + ((to + 1) << 3); edge < end; edge += 8) {
-    store<u32>(edge, get(joinByShared, rankAt(shared, load<u32>(edge, 4))), 4);
-  }
+  const start = crossEdges + ((from + 1) << 3),
+    end = crossEdges + ((to + 1) << 3);
+  for (let edge = start; edge < end; edge += 8) store<u32>(edge, rankAt(shared, load<u32>(edge, 4)), 4);
+  for (let edge = start; edge < end; edge += 8) store<u32>(edge, get(joinByShared, load<u32>(edge, 4)), 4);
 }
 
 export function countPredecessors(from: u32, to: u32, crossEdges: usize, endByJoin: usize): void {
@@ -50,11 +61,30 @@ export function placePredecessors(
   endByJoin: usize,
   predecessors: usize,
 ): void {
-  for (let i = from + 1; i <= to; i++) {
-    const join = load<u32>(crossEdges + (i << 3), 4),
+  const start = crossEdges + ((from + 1) << 3),
+    end = crossEdges + ((to + 1) << 3);
+  for (let edge = start; edge < end; edge += 8) {
+    const join = load<u32>(edge, 4),
       at = get(endByJoin, join);
     set(endByJoin, join, at + 1);
-    set(predecessors, at, load<u32>(crossEdges + (i << 3)));
+    store<u32>(edge, at, 4);
+  }
+  for (let edge = start; edge < end; edge += 8) set(predecessors, load<u32>(edge, 4), load<u32>(edge));
+}
+
+/** Loads the first links that each of these predecessors will follow, so that their cache misses overlap. */
+function warmLinks(predecessors: usize, count: u32, links: usize, w: u32): void {
+  const list = laneScratch;
+  memory.copy(list, predecessors, count << 2);
+  for (let hop = 0; hop < WARM_HOPS && count > 0; hop++) {
+    let above: u32 = 0;
+    for (let k: u32 = 0; k < count; k++) {
+      const v = get(list, k);
+      set(list, above, v);
+      above += <u32>(v > w);
+    }
+    count = above;
+    for (let k: u32 = 0; k < count; k++) set(list, k, load<u32>(links + (get(list, k) << 3)));
   }
 }
 
@@ -72,8 +102,7 @@ export function findSemidominators(
   predecessors: usize,
   links: usize,
 ): void {
-  let join = joinCount - joinsSoFar,
-    warm: u32 = 0;
+  let join = joinCount - joinsSoFar;
   let warmed = get(endByJoin, join);
   for (let w = lastNumber - from; w > lastNumber - to; w--) {
     const parent = get(parentByNumber, w) & ~JOIN;
@@ -81,9 +110,10 @@ export function findSemidominators(
     if (get(parentByNumber, w) & JOIN) {
       const first = get(endByJoin, join - 1);
       for (let i = get(endByJoin, join); i > first && semi > 0;) {
-        warmed = min(warmed, i);
-        for (; warmed > 0 && warmed + 16 > i; warmed--)
-          warm += load<u32>(links + (max(get(predecessors, warmed - 1), w) << 3));
+        if (i <= warmed) {
+          warmed = i - min(i, WARM_BLOCK);
+          warmLinks(predecessors + (warmed << 2), i - warmed, links, w);
+        }
         let v = get(predecessors, --i);
         semi = min(semi, v);
         while (v > w) {
@@ -104,7 +134,6 @@ export function findSemidominators(
     store<u64>(links + (w << 3), ((<u64>semi) << 32) | parent);
   }
   joinsSoFar = joinCount - join;
-  keep(warm);
 }
 
 let climbed: u64 = 0;

@@ -22,7 +22,7 @@ import { add, get, getByte, hasBit, set, setBit, setByte } from '../memory';
 const TIERS: u32 = 3;
 const ROUNDS: u32 = (PHANTOM + 1) * TIERS;
 /** Objects are taken a batch at a time, so that their cache misses overlap. */
-const BATCH: u32 = 64;
+const BATCH: u32 = 256;
 const OBJECTS_PER_CALL: u32 = 65_536;
 
 /** A byte for each edge with its tier, or 0 to go by `LAST_RESORT` alone. Tiers past the last are never taken. */
@@ -118,18 +118,23 @@ function goDeeper(): bool {
 /** Records who holds each object of the batch, and starts loading what `expand` will read. */
 @inline function settle(batch: usize, count: u32): void {
   const scratch = chainScratch;
+  const firsts = firstEdgeByObject,
+    shapes = shapeByObject,
+    targets = edges,
+    shared = sharedWords,
+    holders = holderByShared;
   let warm: u32 = 0;
   for (let k: u32 = 0; k < count; k++) {
     const object = load<u32>(batch + (k << 3));
-    store<u64>(scratch + (k << 3), load<u64>(firstEdgeByObject + (object << 2)), RANGES_AT);
-    set(scratch + SHAPES_AT, k, get(shapeByObject, object));
+    store<u64>(scratch + (k << 3), load<u64>(firsts + (object << 2)), RANGES_AT);
+    set(scratch + SHAPES_AT, k, get(shapes, object));
   }
-  for (let k: u32 = 0; k < count; k++) warm += get(edges, load<u32>(scratch + (k << 3), RANGES_AT));
+  for (let k: u32 = 0; k < count; k++) warm += get(targets, load<u32>(scratch + (k << 3), RANGES_AT));
   for (let k: u32 = 0; k < count; k++) {
     const object = load<u32>(batch + (k << 3)),
-      holder = holderByShared + (rankAt(sharedWords, object) << 2);
+      holder = holders + (rankAt(shared, object) << 2);
     store<u32>(
-      select<usize>(holder, scratch + SHAPES_AT + 4 * BATCH, bitAt(sharedWords, object)),
+      select<usize>(holder, scratch + SHAPES_AT + 4 * BATCH, bitAt(shared, object)),
       load<u32>(batch + (k << 3), 4),
     );
   }

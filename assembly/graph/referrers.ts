@@ -10,13 +10,15 @@ import {
   SHARED_PLACE,
   strengthOfEdge,
 } from '../columns';
+import { laneScratch } from '../job';
 import { bitAt, rankAt } from '../link/rank-bitmap';
 import { add, get, NONE, set } from '../memory';
 
 /** Until its bits are counted, a word's second half says which objects have a referrer at all. */
 export function findShared(from: u32, to: u32, shared: usize): void {
+  const targets = edges;
   for (let i = from; i < to; i++) {
-    const edge = get(edges, i),
+    const edge = get(targets, i),
       word = shared + (((edge & OBJECT) >> 5) << 3);
     const bit = (<u32>(strengthOfEdge(edge) != MISSING)) << (edge & 31),
       seen = load<u32>(word, 4);
@@ -45,31 +47,71 @@ export function numberShared(from: u32, to: u32, shared: usize): void {
   }
 }
 
+const BLOCK: u32 = 1024;
+
+/** Lists a block's edges into shared objects as {place + 1, edge's id}, and returns the list's end. */
+@inline function listEdgesToShared(from: u32, to: u32, shared: usize): usize {
+  const targets = edges;
+  let end = laneScratch;
+  for (let i = from; i < to; i++) {
+    const edge = get(targets, i),
+      target = edge & OBJECT;
+    store<u32>(end, rankAt(shared, target) + 1);
+    store<u32>(end, i, 4);
+    end += (bitAt(shared, target) & (<u32>(strengthOfEdge(edge) != MISSING))) << 3;
+  }
+  return end;
+}
+
 /** Counts one place up, so that the running ends that `placeReferrers` keeps there finish as starts. */
 export function countReferrers(from: u32, to: u32, shared: usize): void {
-  for (let i = from; i < to; i++) {
-    const edge = get(edges, i),
-      target = edge & OBJECT;
-    const counts = bitAt(shared, target) & (<u32>(strengthOfEdge(edge) != MISSING));
-    add(firstReferrerByShared, select<u32>(rankAt(shared, target) + 1, 0, counts), counts);
+  const counts = firstReferrerByShared;
+  for (let block = from; block < to; block += BLOCK) {
+    const end = listEdgesToShared(block, min(block + BLOCK, to), shared);
+    for (let row = laneScratch; row < end; row += 8) add(counts, load<u32>(row), 1);
   }
 }
 
+let nextSource: u32 = 0;
+
+/** Finds each edge's source without a loop for each object, whose end the processor could not predict. */
+@inline function findSources(from: u32, to: u32, sources: usize): void {
+  const firsts = firstEdgeByObject;
+  let source = nextSource;
+  memory.fill(sources, 0, BLOCK * 4);
+  set(sources, 0, source - 1);
+  for (; get(firsts, source) < to; source++) set(sources, get(firsts, source) - from, source);
+  nextSource = source;
+  for (let k: u32 = 0, latest: u32 = 0; k < to - from; k++)
+    set(sources, k, (latest = max(latest, get(sources, k))));
+}
+
+/** Over the edges, in order. */
 export function placeReferrers(from: u32, to: u32, shared: usize): void {
-  let i = get(firstEdgeByObject, from);
-  for (let source = from; source < to; source++) {
-    for (const end = get(firstEdgeByObject, source + 1); i < end; i++) {
-      const edge = get(edges, i),
+  const targets = edges,
+    ends = firstReferrerByShared,
+    sole = referrerByObject,
+    lists = referrers;
+  const sources = laneScratch + 8 * BLOCK + 8,
+    unused = sources + 4 * BLOCK;
+  for (let block = from; block < to; block += BLOCK) {
+    const blockEnd = min(block + BLOCK, to);
+    findSources(block, blockEnd, sources);
+    for (let i = block; i < blockEnd; i++) {
+      const edge = get(targets, i),
         target = edge & OBJECT;
-      if (strengthOfEdge(edge) == MISSING) continue;
-      if (bitAt(shared, target)) {
-        const place = rankAt(shared, target) + 1,
-          at = get(firstReferrerByShared, place);
-        set(firstReferrerByShared, place, at + 1);
-        set(referrers, at, source | (edge & ~OBJECT));
-      } else {
-        set(referrerByObject, target, source);
-      }
+      const skipped = bitAt(shared, target) | (<u32>(strengthOfEdge(edge) == MISSING));
+      store<u32>(select<usize>(unused, sole + (target << 2), skipped), get(sources, i - block));
+    }
+    const end = listEdgesToShared(block, blockEnd, shared);
+    for (let row = laneScratch; row < end; row += 8) {
+      const at = get(ends, load<u32>(row));
+      set(ends, load<u32>(row), at + 1);
+      store<u32>(row, at);
+    }
+    for (let row = laneScratch; row < end; row += 8) {
+      const i = load<u32>(row, 4);
+      set(lists, load<u32>(row), get(sources, i - block) | (get(targets, i) & ~OBJECT));
     }
   }
 }

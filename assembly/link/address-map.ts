@@ -1,7 +1,7 @@
 // Turns an address into an object number by its rank in a bitmap: one bit per possible address, with a
 // running count beside each word. Only pages that hold an object get words, so addresses may be far apart.
 import { batchAt, ENTRY_BYTES, entriesEndOf, HEADER_BYTES, PART, shapeOfEntry } from '../parse/batch';
-import { finish } from '../job';
+import { finish, keep, laneScratch } from '../job';
 import { NONE } from '../memory';
 
 export let addressWords: usize = 0;
@@ -37,19 +37,37 @@ export let pageBits: u32 = 0;
   return addressWords + ((load<u32>(row, 8) + (bit >> 5)) << 3);
 }
 
-/** NONE if no object starts there. */
-@inline export function objectAt(address: u64): u32 {
-  const row = rowOf(keyOf(address));
-  const bit = bitOf(address),
-    word = wordOf(row, bit),
-    bits = load<u32>(word);
-  const aligned = ((<u32>address) & ((1 << alignmentBits) - 1)) == 0;
-  const exists = (bits >> (bit & 31)) & (<u32>aligned) & (<u32>(load<u64>(row) != 0));
-  return select<u32>(load<u32>(word, 4) + popcnt(bits & ((1 << (bit & 31)) - 1)), NONE, exists);
+/** Replaces each of the 64-bit addresses by its object or NONE, in steps that overlap their cache misses. */
+@inline export function findObjects(addresses: usize, count: u32): void {
+  const words = addressWords,
+    end = addresses + (count << 3),
+    alignment = <u64>alignmentBits;
+  const pageShift = alignment + pageBits,
+    bitMask = (1 << pageBits) - 1,
+    strayBits = (1 << alignmentBits) - 1;
+  for (let at = addresses; at < end; at += 8) {
+    const address = load<u64>(at),
+      row = rowOf((address >> pageShift) + 1),
+      bit = (<u32>(address >> alignment)) & bitMask;
+    const possible = (<u32>(((<u32>address) & strayBits) == 0)) & (<u32>(load<u64>(row) != 0));
+    store<u32>(at, words + ((load<u32>(row, 8) + (bit >> 5)) << 3));
+    store<u32>(at, possible << (bit & 31), 4);
+  }
+  let warm: u32 = 0;
+  for (let at = addresses; at < end; at += 8) warm += load<u32>(load<u32>(at));
+  keep(warm);
+  for (let at = addresses; at < end; at += 8) {
+    const word = load<u32>(at),
+      bit = load<u32>(at, 4),
+      bits = load<u32>(word);
+    store<u32>(at, select<u32>(load<u32>(word, 4) + popcnt(bits & (bit - 1)), NONE, bits & bit));
+  }
 }
 
 export function findObject(address: u64): u32 {
-  return objectAt(address);
+  store<u64>(laneScratch, address);
+  findObjects(laneScratch, 1);
+  return load<u32>(laneScratch);
 }
 
 

@@ -10,7 +10,7 @@ import type { Graph } from './graph';
 /** A chain is as good as its worst edge. The strongest wins, then the best tier, then the fewest steps. */
 export const Tier = { plain: 0, doubtful: 1, lastResort: 2, never: 3 } as const;
 const TIERS = 3;
-const SCRATCH_BYTES = 2048;
+const SCRATCH_BYTES = 4096;
 
 export interface ChainPolicy {
   /** A `Tier` for each edge, which can only make it worse than the index has it. */

@@ -81,7 +81,7 @@ export async function buildReferrers(
     referrers: machine.allocate(Uint32Array, total, 'anything'),
   };
   await machine.inOrder('placeReferrers', {
-    over,
+    over: edges.length,
     globals: { ...built, edges, firstEdgeByObject },
     args: [bitmap],
     task,

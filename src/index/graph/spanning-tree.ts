@@ -1,6 +1,6 @@
 import { OBJECT_MASK, ROOT_FLAG, STRENGTH_MASK, STRENGTH_SHIFT } from '../columns';
 import { firstWhere, type Column } from '../machine/column';
-import { copyBytes, fillBytes, rearrange } from '../machine/column-operations';
+import { copyBytes, fillBytes } from '../machine/column-operations';
 import type { Machine, Scratch } from '../machine/machine';
 import type { Task } from '../task';
 import type { Graph } from './graph';
@@ -91,10 +91,8 @@ export function findSpanningTree(
         column.values[0] = 0;
       }
     });
-    return {
-      ...(last > lastStrong ? await splice(machine, numbered, crossEdges, lastStrong, task) : numbered),
-      crossEdges,
-    };
+    if (last > lastStrong) await splice(machine, numbered, crossEdges, lastStrong, task);
+    return { ...numbered, crossEdges };
   });
 }
 
@@ -135,7 +133,7 @@ function splice(
   crossEdges: Column,
   lastStrong: number,
   task: Task,
-): Promise<Numbered> {
+): Promise<void> {
   return machine.withScratch(async (scratch) => {
     const { objectByNumber, parentByNumber, shapeByNumber } = numbered;
     const over = parentByNumber.length;
@@ -152,10 +150,15 @@ function splice(
       args: [crossEdges, 2, newByNumber],
       task,
     });
-    return {
-      objectByNumber: await rearrange(machine, objectByNumber, newByNumber, task),
-      parentByNumber: await rearrange(machine, parentByNumber, newByNumber, task),
-      shapeByNumber: await rearrange(machine, shapeByNumber, newByNumber, task),
-    };
+    const late = over - 1 - lastStrong;
+    await Promise.all(
+      [objectByNumber, parentByNumber, shapeByNumber].map((column) =>
+        machine.inOrder('spliceColumn', {
+          over: late,
+          args: [column, lastStrong, over - 1, newByNumber, scratch.allocate(Uint32Array, late, 'anything')],
+          task,
+        }),
+      ),
+    );
   });
 }

@@ -93,10 +93,12 @@ export type Resolve = (address: Address) => ObjectId | undefined;
 
 /** Lends `use` a function from addresses to objects. */
 export function resolving<Result>(machine: Machine, map: AddressMap, use: (resolve: Resolve) => Result) {
-  return machine.callHere(map.globals, [], (core) =>
-    use((address) => {
-      const object = core.findObject(address) >>> 0;
-      return object === NONE ? undefined : object;
-    }),
+  return machine.withScratch((scratch) =>
+    machine.callHere({ ...map.globals, laneScratch: scratch.allocate(Uint8Array, 8) }, [], ({ findObject }) =>
+      use((address) => {
+        const object = findObject(address) >>> 0;
+        return object === NONE ? undefined : object;
+      }),
+    ),
   );
 }

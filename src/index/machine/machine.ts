@@ -1,6 +1,7 @@
 import type { Task } from '../task';
 import { Column, type Values, type ValuesType } from './column';
 import { ColumnMemory, OutOfMemory } from './column-memory';
+import { Crew, LANE_SCRATCH_BYTES } from './crew';
 import { Control, KernelLane, type Lane, type LaneJob } from './kernel-lane';
 import {
   instantiateCore,
@@ -32,7 +33,9 @@ interface RangeJob<Args> extends Job<Args> {
 /** Runs the core's kernels over columns: on other workers when memory can be shared, otherwise here. */
 export class Machine {
   readonly memory: ColumnMemory;
-  #jobsByLane: Map<Lane, number>;
+  /** Whether kernels run on other threads. */
+  readonly hasLanes: boolean;
+  #crew: Crew;
   #attached: Promise<unknown>;
   #running = new Set<Promise<unknown>>();
 
@@ -42,10 +45,9 @@ export class Machine {
     memoryLimit?: number,
   ) {
     this.memory = new ColumnMemory(memoryLimit);
-    this.#jobsByLane = new Map((lanes.length > 0 ? lanes : [new KernelLane()]).map((lane) => [lane, 0]));
-    this.#attached = Promise.all(
-      [...this.#jobsByLane.keys()].map((lane) => lane.attach(module, this.memory.wasm)),
-    );
+    this.hasLanes = lanes.length > 0;
+    this.#crew = new Crew(this.hasLanes ? lanes : [new KernelLane()]);
+    this.#attached = Promise.all(this.#crew.lanes.map((lane) => lane.attach(module, this.memory.wasm)));
   }
 
   /** Takes no memory until it is first used. The caller must `free` it, or use `withScratch`. */
@@ -144,10 +146,11 @@ export class Machine {
     await this.#attached;
     const given = args as unknown[];
     const control = this.allocate(Uint32Array, Control.length);
+    const scratch = this.allocate(Uint8Array, this.#crew.lanes.length * LANE_SCRATCH_BYTES, 'anything');
     const columns = columnsAmong([...Object.values(globals), ...given]);
     const slices = range ? Math.ceil(range.count / range.slice) : 1;
     try {
-      return await this.hold([control, ...columns, ...alsoUses], async () => {
+      return await this.hold([control, scratch, ...columns, ...alsoUses], async () => {
         task.signal?.throwIfAborted();
         const job = {
           kernel,
@@ -156,29 +159,12 @@ export class Machine {
           range,
           controlPointer: pointerTo(control),
         };
-        const work = this.#dispatch(job, Math.min(mostLanes, slices));
+        const work = this.#crew.run(job, pointerTo(scratch), Math.min(mostLanes, slices));
         return watched(this.#whileRunning(work), control.values, expected, task);
       });
     } finally {
-      this.free(control);
+      this.free(control, scratch);
     }
-  }
-
-  async #dispatch(job: LaneJob, mostLanes: number): Promise<number> {
-    const jobs = this.#jobsByLane;
-    const fewest = Math.min(...jobs.values());
-    const lanes = [...jobs.keys()].filter((lane) => jobs.get(lane) === fewest).slice(0, mostLanes);
-    // All must have stopped before the columns are let go, even if one fails.
-    const outcomes = await Promise.allSettled(
-      lanes.map((lane) => {
-        jobs.set(lane, fewest + 1);
-        return lane.run(job).finally(() => jobs.set(lane, jobs.get(lane)! - 1));
-      }),
-    );
-    return outcomes.reduce((sum, outcome) => {
-      if (outcome.status === 'rejected') throw outcome.reason;
-      return sum + outcome.value;
-    }, 0);
   }
 
   /** Whoever is short of memory waits for this work, and one turn more, by when its columns are unpinned. */
