@@ -49,3 +49,5 @@ export * from './dominators/retained-by-group';
 export * from './queries/dominator-crowds';
 export * from './queries/dominator-ranks';
 export * from './queries/by-size';
+export * from './queries/locate';
+export * from './queries/trail';

@@ -23,31 +23,39 @@ const GARBAGE: u32 = 2;
   set(places, bucket, place + 1);
 }
 
-/** `chosen`, if given, has a bit for each object that may be taken. */
+/**
+ * `chosen`, if given, has a bit for each object that may be taken. `objects` and `sizes` are scratch for a slice:
+ * in three short loops, the first has no branch to mispredict and the second's cache misses overlap.
+ */
 export function sortWantedBySize(
   from: u32,
   to: u32,
   wantedByShape: usize,
   chosen: usize,
+  objects: usize,
+  sizes: usize,
   places: usize,
   sorted: usize,
   room: u32,
   hasHigh: bool,
 ): void {
+  let count: u32 = 0;
   for (let object = from; object < to; object++) {
-    const shape = get(shapeByObject, object);
-    const wanted = getByte(wantedByShape, shape);
-    if (!wanted || (chosen && !hasBit(chosen, object))) continue;
+    const reach = get(rankByObject, object) == NONE ? GARBAGE : REACHABLE;
+    set(objects, count, object);
+    count +=
+      (<u32>((getByte(wantedByShape, get(shapeByObject, object)) & reach) != 0)) &
+      (chosen ? <u32>hasBit(chosen, object) : 1);
+  }
+  for (let i: u32 = 0; i < count; i++) {
+    const object = get(objects, i);
     const rank = get(rankByObject, object);
-    if (!(wanted & (rank == NONE ? GARBAGE : REACHABLE))) continue;
-    put(
-      object,
-      rank == NONE ? getDouble(bytesByShape, shape) : retainedAt(rank, hasHigh),
-      places,
-      sorted,
-      room,
+    store<f64>(
+      sizes + (i << 3),
+      rank == NONE ? getDouble(bytesByShape, get(shapeByObject, object)) : retainedAt(rank, hasHigh),
     );
   }
+  for (let i: u32 = 0; i < count; i++) put(get(objects, i), getDouble(sizes, i), places, sorted, room);
 }
 
 /** For every reachable object, going by rank reads the sizes in order. */

@@ -87,9 +87,10 @@ async function walk(
   paging: Paging,
   task: Task,
 ): Promise<Page> {
-  const { size } = collection;
+  // Nodes can be walked and counted from the index alone.
+  const size = heap.file || collection.layout.form === 'array' ? collection.size : undefined;
   const walked = heap.cached(key, () => ({
-    rest: collection.entries(),
+    rest: undefined as Iterator<Entry> | undefined,
     keys: [] as (Held | undefined)[],
     values: [] as Held[],
     done: false,
@@ -98,7 +99,12 @@ async function walk(
   const { start, end } = pageRange(paging);
   // Past the size that it claims, only counting can tell how many there are.
   while (!walked.done && (size === undefined || values.length <= end || values.length > size)) {
-    const next = walked.rest.next();
+    // A walk that a failed read ended would look complete, so it is not kept, and the next starts afresh.
+    if (!walked.rest) keys.length = values.length = 0;
+    const rest = walked.rest ?? collection.entries();
+    walked.rest = undefined;
+    const next = rest.next();
+    walked.rest = rest;
     if (next.done) {
       walked.done = true;
     } else {

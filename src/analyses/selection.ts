@@ -12,6 +12,7 @@ const BUCKETS = 48 << 12;
 const FIRST_MIXED_BUCKET = 13 << 12;
 /** Nobody scrolls further, so the rest is sorted only for someone who jumps there. */
 const FIRST_ROOM = 1 << 20;
+const SLICE = 16_384;
 
 /** Some of a heap's objects. */
 export interface Selection {
@@ -127,11 +128,14 @@ function pass(
     const sizes = index.pick('retainedByRank', 'retainedHighByRank');
     if (wantedByShape) {
       await machine.inOrder('sortWantedBySize', {
+        slice: SLICE,
         over: index.summary.objectCount,
         globals: { ...sizes, ...index.pick('shapeByObject', 'rankByObject', 'bytesByShape') },
         args: [
           await scratch.copyIn(Uint8Array, wantedByShape),
           chosen ? await scratch.copyIn(Uint32Array, chosen) : 0,
+          scratch.allocate(Uint32Array, SLICE),
+          scratch.allocate(Float64Array, SLICE),
           ...common,
         ],
         task,

@@ -1,18 +1,10 @@
-import { readInFileOrder } from '../heap/bulk-read';
+import { readStrings } from '../heap/bulk-strings';
 import type { Heap } from '../heap/heap';
-import { viewOf } from '../heap/object-reader';
-import { bytesPerCharacter, spanIn, STRING, type Encoding, type TextFields } from '../heap/strings';
-import { NONE } from '../index/columns';
-import { checkpoint, type Task } from '../index/task';
+import { bytesPerCharacter, STRING, type Encoding, type TextSpan } from '../heap/strings';
+import type { Task } from '../index/task';
 import { objectsOfShapes, Reach, shapesWhere } from './selection';
 
-const BATCH = 1 << 14;
-const TEXT_FIELDS = ['coder', 'offset', 'count'] as const;
-
-/**
- * A bit for each string that contains the text, whoever is asking: the caller must pass each through the gate.
- * Reads the strings in file order, then their arrays, and compares bytes without decoding any.
- */
+/** A bit for each string that contains the text, whoever is asking: the caller must pass each through the gate. */
 export async function stringsContaining(
   heap: Heap,
   text: string,
@@ -27,75 +19,16 @@ export async function stringsContaining(
     shapesWhere(heap, ({ name }) => name === STRING, Reach.any),
     task,
   );
-  const arrays = await arraysOf(heap, strings, task);
-  const fieldsAt = await textFieldsOf(heap, strings, half(task, 0));
   const needles = needlesFor(text);
-
-  await readInFileOrder(
-    reader,
-    arrays,
-    (bytes, place) => {
-      const span = spanIn(reader, arrays[place], fieldsAt(place));
-      const needle = span && needles[span.encoding];
-      if (!needle || span.length < text.length || (whole && span.length !== text.length)) return;
-      const width = bytesPerCharacter(span.encoding);
-      const start = span.start * width;
-      if (contains(bytes, start, start + span.length * width, width, needle))
-        found[strings[place] >>> 5] |= 1 << (strings[place] & 31);
-    },
-    half(task, 1),
-  );
-  return found;
-}
-
-const half = (task: Task, which: number): Task => ({
-  ...task,
-  onProgress: (fraction) => task.onProgress?.((which + fraction) / 2),
-});
-
-/** The boot loader, which has no values to read, stands in for an array that is missing. */
-async function arraysOf({ index, classes }: Heap, strings: Uint32Array, task: Task): Promise<Uint32Array> {
-  const arrays = new Uint32Array(strings.length);
-  const slot = strings.length > 0 ? (classes.field(classes.of(strings[0]).id, 'value')?.slot ?? NONE) : NONE;
-  if (slot === NONE) return arrays;
-  await index.machine.hold(
-    Object.values(index.pick('firstEdgeByObject', 'edges', 'slotByEdge')),
-    async () => {
-      for (let place = 0; place < strings.length; place++) {
-        if (place % BATCH === 0) await checkpoint(task);
-        arrays[place] = index.targetOf(strings[place], slot) ?? 0;
-      }
-    },
-  );
-  return arrays;
-}
-
-async function textFieldsOf(
-  { reader }: Heap,
-  strings: Uint32Array,
-  task: Task,
-): Promise<(place: number) => TextFields> {
-  const [coders, offsets, counts] = TEXT_FIELDS.map((name) => {
-    const field = strings.length > 0 ? reader.fieldOf(strings[0], name) : undefined;
-    return field && { field, values: new Int32Array(strings.length) };
-  });
-  const present = [coders, offsets, counts].filter((column) => column !== undefined);
-  // Copied into one view, because making a view for each of millions of strings costs more.
-  const copy = new Uint8Array(
-    Math.max(0, ...present.map(({ field }) => field.offset + reader.classes.widthOf(field.type))),
-  );
-  const view = viewOf(copy);
-  const read = (bytes: Uint8Array, place: number) => {
-    for (let at = 0; at < copy.length; at++) copy[at] = bytes[at];
-    for (const { field, values } of present)
-      values[place] = Number(reader.decode(view, field.offset, field.type));
+  const match = (bytes: Uint8Array, { encoding, start, length }: TextSpan, place: number) => {
+    const needle = needles[encoding];
+    if (!needle || length < text.length || (whole && length !== text.length)) return;
+    const width = bytesPerCharacter(encoding);
+    if (contains(bytes, start * width, (start + length) * width, width, needle))
+      found[strings[place] >>> 5] |= 1 << (strings[place] & 31);
   };
-  if (present.length > 0) await readInFileOrder(reader, strings, read, task);
-  return (place) => ({
-    coder: coders?.values[place],
-    offset: offsets?.values[place],
-    count: counts?.values[place],
-  });
+  await readStrings(reader, strings, match, task);
+  return found;
 }
 
 interface Needle {

@@ -1,4 +1,4 @@
-import type { ObjectId } from '../index/model';
+import { SHAPE_KINDS, type ObjectId, type ShapeId } from '../index/model';
 import type { ObjectReader } from './object-reader';
 
 export const STRING = 'java.lang.String';
@@ -31,17 +31,24 @@ export function textSpanOf(reader: ObjectReader, object: ObjectId): TextSpan | u
   return spanIn(reader, array, { coder, offset, count });
 }
 
-export function spanIn(
+export function spanIn(reader: ObjectReader, array: ObjectId, fields: TextFields): TextSpan | undefined {
+  return spanOfShape(reader, array, reader.index.shapeOf(array), fields);
+}
+
+/** Reads no column, for loops over millions of strings. */
+export function spanOfShape(
   reader: ObjectReader,
   array: ObjectId,
+  shape: ShapeId,
   { coder, offset = 0, count }: TextFields,
 ): TextSpan | undefined {
-  if (reader.index.kindOf(array) !== 'primitive array') return undefined;
-  const type = reader.elementTypeOf(array);
-  if (type !== 'char' && type !== 'byte') return undefined;
+  const { shapes } = reader.index;
+  const type = reader.classes.all[shapes.classId[shape]].elementType;
+  if (SHAPE_KINDS[shapes.kind[shape]] !== 'primitive array' || (type !== 'char' && type !== 'byte'))
+    return undefined;
   const twoBytes = type === 'byte' && coder === 1;
   const encoding = type === 'char' ? 'utf-16be' : twoBytes ? machineEncoding(reader) : 'latin1';
-  const capacity = reader.index.lengthOf(array) >>> (twoBytes ? 1 : 0);
+  const capacity = shapes.length[shape] >>> (twoBytes ? 1 : 0);
   const start = Math.min(Math.max(0, offset), capacity);
   return { array, encoding, start, length: Math.min(Math.max(0, count ?? capacity), capacity - start) };
 }

@@ -1,20 +1,10 @@
-import { OBJECT_MASK, Slot } from '../index/columns';
+import { Slot } from '../index/columns';
 import type { HeapIndex } from '../index/heap-index';
-import { STRENGTHS, type Edge, type ObjectId } from '../index/model';
-import { checkpoint, type Task } from '../index/task';
+import { SHAPE_KINDS, STRENGTHS, type Edge, type ObjectId } from '../index/model';
+import type { Task } from '../index/task';
 
-/** Past this many steps, loading the columns whole costs less than paging through them. */
+/** Past this many steps, loading the columns whole for a kernel costs less than paging through them. */
 const LONGEST_PAGED = 2048;
-const BATCH = 1 << 16;
-const COLUMNS = [
-  'flagsByObject',
-  'referrerByObject',
-  'holderByShared',
-  'shapeByObject',
-  'firstEdgeByObject',
-  'edges',
-  'slotByEdge',
-] as const;
 
 /** The best chain to a reachable object, with every step: millions, down a long list. Step 0 is the GC root. */
 export class Trail {
@@ -25,30 +15,46 @@ export class Trail {
     private readonly kinds: Uint32Array,
   ) {}
 
-  static async to(index: HeapIndex, target: ObjectId, task: Task): Promise<Trail> {
-    let steps = 0;
-    for (let object: ObjectId | undefined = target; object !== undefined; object = index.holderOf(object)) {
-      if (++steps > LONGEST_PAGED)
-        return index.machine.hold(Object.values(index.pick(...COLUMNS)), () =>
-          Trail.#climb(index, target, task),
-        );
-    }
-    return Trail.#climb(index, target, task);
+  /** Any path, from its first object to its last. */
+  static along(index: HeapIndex, path: ObjectId[]): Trail {
+    const kinds = Uint32Array.from(path, (object, step) =>
+      step === 0 ? 0 : kindOfStep(index, path[step - 1], object),
+    );
+    return new Trail(index, Uint32Array.from(path), kinds);
   }
 
-  static async #climb(index: HeapIndex, target: ObjectId, task: Task): Promise<Trail> {
-    let objects = new Uint32Array(64);
-    let kinds = new Uint32Array(64);
-    let steps = 0;
-    for (let object: ObjectId | undefined = target; object !== undefined; steps++) {
-      if (steps === objects.length) [objects, kinds] = [doubled(objects), doubled(kinds)];
-      if (steps % BATCH === 0) await checkpoint(task);
-      const holder = index.holderOf(object);
-      objects[steps] = object;
-      kinds[steps] = holder === undefined ? 0 : kindOfStep(index, holder, object);
-      object = holder;
+  static async to(index: HeapIndex, target: ObjectId, task: Task): Promise<Trail> {
+    const path: ObjectId[] = [];
+    for (let object: ObjectId | undefined = target; object !== undefined; object = index.holderOf(object)) {
+      if (path.push(object) > LONGEST_PAGED) return Trail.#long(index, target, task);
     }
-    return new Trail(index, objects.slice(0, steps).reverse(), kinds.slice(0, steps).reverse());
+    return Trail.along(index, path.reverse());
+  }
+
+  static #long(index: HeapIndex, target: ObjectId, task: Task): Promise<Trail> {
+    const { machine, shapes, summary } = index;
+    const globals = index.pick(
+      'referrerByObject',
+      'holderByShared',
+      'shapeByObject',
+      'firstEdgeByObject',
+      'edges',
+      'slotByEdge',
+    );
+    const kindsByShape = shapes.classId.map((classId, shape) => {
+      const kind = SHAPE_KINDS[shapes.kind[shape]];
+      return kind === 'instance' || kind === 'object array'
+        ? kindsOfClass(classId) + Number(kind !== 'instance')
+        : 0;
+    });
+    return machine.withScratch(async (scratch) => {
+      const job = { globals, expected: summary.objectCount, task };
+      const length = await machine.untilFinished('climbTrail', { ...job, args: [target, 0, 0, 0, 0] });
+      const [objects, kinds] = [0, 1].map(() => scratch.allocate(Uint32Array, length, 'anything'));
+      const table = await scratch.copyIn(Uint32Array, kindsByShape);
+      await machine.untilFinished('climbTrail', { ...job, args: [target, length, table, objects, kinds] });
+      return new Trail(index, await machine.copyOut(objects), await machine.copyOut(kinds));
+    });
   }
 
   get length(): number {
@@ -74,28 +80,14 @@ export class Trail {
   }
 }
 
-function doubled(values: Uint32Array): Uint32Array<ArrayBuffer> {
-  const longer = new Uint32Array(values.length * 2);
-  longer.set(values);
-  return longer;
-}
+const kindsOfClass = (classId: number) => (classId + 1) << 8;
 
 /** Never 0. Statics and other odd edges each get a kind of their own, so they never make a run. */
 function kindOfStep(index: HeapIndex, holder: ObjectId, object: ObjectId): number {
-  const { firstEdgeByObject, edges, slotByEdge } = index.columns;
-  const kindsOfClass = (index.shapes.classId[index.shapeOf(holder)] + 1) << 8;
-  const holderKind = index.kindOf(holder);
-  if (holderKind === 'object array') return kindsOfClass | Slot.element;
-  if (holderKind === 'instance') {
-    for (
-      let edge = firstEdgeByObject.get(holder), end = firstEdgeByObject.get(holder + 1);
-      edge < end;
-      edge++
-    ) {
-      if ((edges.get(edge) & OBJECT_MASK) !== object) continue;
-      if (slotByEdge.get(edge) < Slot.manyFields) return kindsOfClass | slotByEdge.get(edge);
-      break;
-    }
-  }
-  return 0x80000000 | object;
+  const kinds = kindsOfClass(index.classOf(holder).id);
+  if (index.kindOf(holder) === 'object array') return kinds | Slot.element;
+  const [edge] = index.edgesBetween(holder, object);
+  return edge?.via.kind === 'field' && edge.via.slot < Slot.manyFields
+    ? kinds | edge.via.slot
+    : 0x80000000 | object;
 }

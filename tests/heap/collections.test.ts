@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { answer } from '../../src/analyses/questions';
 import { HprofBuilder, RUNTIMES } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
@@ -76,6 +76,19 @@ test('damaged collections end, and say what is wrong', async () => {
   expect(await contentsOf(heap, overfull.hex)).toEqual(['x']);
   expect(await contentsOf(heap, tree.hex)).toEqual(['k=v']);
   await expect(contentsOf(heap, wrapsItself.hex)).rejects.toMatchObject({ name: 'Refusal' });
+});
+
+test('a map is listed without the file, and in full after a read has failed', async () => {
+  const dump = new HprofBuilder();
+  const map = dump.root(dump.hashMap({ a: '1', b: '2', c: '3' }));
+  const heap = await openHeap(dump);
+  expect(await contentsOf(withoutFile(heap), map.hex)).toEqual(
+    Array(3).fill('java.lang.String=java.lang.String'),
+  );
+  await contentsOf(heap, map.hex, { limit: 1 });
+  vi.spyOn(heap.index, 'edgeAt').mockImplementationOnce(() => expect.unreachable('unreadable'));
+  await expect(contentsOf(heap, map.hex)).rejects.toThrow('unreadable');
+  expect(await contentsOf(heap, map.hex)).toEqual(['a=1', 'b=2', 'c=3']);
 });
 
 test('arrays page as values, hex and text', async () => {

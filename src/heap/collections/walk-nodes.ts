@@ -18,7 +18,9 @@ export function* nodeEntries(reader: ObjectReader, layout: NodeLayout, starts: O
         tables.push(reader.targetsOf(node));
       } else if (!(layout.sentinel && node === starts[0])) {
         const entry = entryOf(reader, layout, node);
-        if (!layout.noNulls || (entry.key !== null && entry.value !== null)) yield entry;
+        // Some queues mark a removed node by making it its own element.
+        const removed = entry.key === null || entry.value === null || entry.value === node;
+        if (!(layout.noNulls && removed)) yield entry;
       }
     }
   }
