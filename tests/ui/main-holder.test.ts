@@ -10,9 +10,9 @@ async function holderOf(build: (dump: HprofBuilder, many: (className: string, co
     Array.from({ length: count }, () => dump.instance(className, { data: dump.primitives('byte', 1000) })),
   );
   const { root } = await answer(await openHeap(dump), 'dominatorMap', { mostCells: 250, exploreCrowds: true });
-  const { holder, field, contents, isList } = mainHolderIn(root)!;
+  const { holder, field, contents } = mainHolderIn(root)!;
   const name = (cell) => cell && `${cell.objects} ${cell.classObjectOf ?? cell.className}`;
-  return [name(holder), field, name(contents), isList];
+  return [name(holder), field, name(contents)];
 }
 
 test('the holder is the program’s own class, not the loader above it', async () => {
@@ -22,12 +22,12 @@ test('the holder is the program’s own class, not the loader above it', async (
     for (const name of ['A', 'B'])
       dump.class(`app.${name}`, { loader, statics: { other: dump.arrayList(many('app.Other', 60)) } });
   });
-  expect(found).toEqual(['1 app.Shop', 'orders', '90 app.Order', false]);
+  expect(found).toEqual(['1 app.Shop', 'orders', '90 app.Order']);
 });
 
 test('a crowd that nothing owns is named as a crowd', async () => {
   const found = await holderOf((dump, many) => many('app.Task', 50).forEach((task) => dump.root(task)));
-  expect(found).toEqual(['50 app.Task', undefined, undefined, false]);
+  expect(found).toEqual(['50 app.Task', undefined, undefined]);
 });
 
 test('a linked list is put down to whoever holds its head', async () => {
@@ -35,5 +35,5 @@ test('a linked list is put down to whoever holds its head', async () => {
     const head = many('app.Event', 200).reduce((next, event) => event.set({ next }));
     dump.root(dump.instance('app.Journal', { head }));
   });
-  expect(found).toEqual(['1 app.Journal', 'head', '1 app.Event', true]);
+  expect(found).toEqual(['1 app.Journal', 'head', '200 app.Event']);
 });

@@ -25,7 +25,7 @@ export function Headline({ overview }: OverviewSectionProps) {
 function Sentence({ heap, inUse }: { heap: MapCell; inUse: number }) {
   const found = mainHolderIn(heap);
   if (!found) return <p class="headline-main">No one thing holds much of the {formatBytes(inUse)} in use.</p>;
-  const { holder, field, contents, isList } = found;
+  const { holder, field, contents } = found;
   const share = holder.bytes / inUse;
   return (
     <>
@@ -37,7 +37,7 @@ function Sentence({ heap, inUse }: { heap: MapCell; inUse: number }) {
       {contents && (
         <p class="muted">
           {contents.bytes > 0.9 * holder.bytes ? 'Nearly all' : formatBytes(contents.bytes)} of that is in{' '}
-          {isList ? 'a linked list that starts at this ' : contents.address && !contents.classObjectOf && 'one '}
+          {contents.address && !contents.classObjectOf && 'one '}
           <Named cell={contents} />
           {field && (
             <>

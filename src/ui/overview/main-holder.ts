@@ -7,8 +7,6 @@ export interface MainHolder {
   field?: string;
   /** What most of it is made of. */
   contents?: MapCell;
-  /** `contents` is the first link of a list. */
-  isList?: boolean;
 }
 
 /** The descent follows a child that has this much of its parent's bytes. */
@@ -22,28 +20,53 @@ const PLUMBING = /\$\w*(Node|Entry|Bin|Segment)(\[\])*$|^java\.lang\.(Object\[\]
 
 const classOf = (cell: MapCell) => cell.classObjectOf ?? cell.className ?? '';
 const isPlumbing = (cell: MapCell) => PLUMBING.test(classOf(cell));
-const isProgramsOwn = (cell: MapCell) =>
-  cell.kind === 'object' && !PLATFORM.test(classOf(cell)) && !isPlumbing(cell);
-
-/** Classes have nothing in common but being classes, so a crowd of them is no holder. */
-const largestIn = ({ children = [] }: MapCell) =>
-  children.find(({ kind, className }) => kind === 'object' || (kind === 'crowd' && className !== 'java.lang.Class'));
+const isProgramsOwn = (cell: MapCell) => cell.kind === 'object' && !PLATFORM.test(classOf(cell)) && !isPlumbing(cell);
 
 /** Goes down the whole heap's map along its largest branch, to where the bytes spread out. */
 export function mainHolderIn(heap: MapCell): MainHolder | undefined {
-  const top = largestIn(heap);
-  if (!top) return undefined;
-  const path = [top];
-  let isList = false;
-  for (let last = top; last.kind === 'object' || isPlumbing(last); path.push(last)) {
+  let last = largestIn(heap);
+  if (!last) return undefined;
+  const path = [last];
+  while (last.kind === 'object' || isPlumbing(last)) {
     const next = largestIn(last);
     if (!next || next.bytes < last.bytes * (path.some(isProgramsOwn) ? MOST : MUCH)) break;
-    isList = last.kind === 'object' && next.address !== undefined && classOf(next) === classOf(last) && !last.classObjectOf;
-    if (isList) break;
-    last = next;
+    // The map draws a linked list as its first link over a crowd of the rest.
+    if (last.kind === 'object' && next.kind === 'crowd' && !last.classObjectOf && next.className === last.className) {
+      last = { ...next, objects: next.objects + 1, bytes: last.bytes, field: last.field };
+      path.pop();
+    } else last = next;
+    path.push(last);
   }
-  const at = Math.max(0, path.slice(0, isList ? -1 : undefined).findLastIndex(isProgramsOwn));
-  const [holder, ...below] = path.slice(at);
-  const contents = isList ? below.at(-1) : (below.findLast((cell) => !isPlumbing(cell)) ?? below.at(-1));
-  return { holder, contents, isList, field: below[0]?.field };
+  const [holder, ...below] = path.slice(Math.max(0, path.findLastIndex(isProgramsOwn)));
+  const contents = below.findLast((cell) => !isPlumbing(cell)) ?? below.at(-1);
+  return { holder, contents, field: below[0]?.field };
+}
+
+/** Siblings of a class count as one crowd, however they are drawn, unless one of them is most of it. */
+function largestIn({ children = [] }: MapCell): MapCell | undefined {
+  const named = children.filter(
+    // Classes have nothing in common but being classes, so a crowd of them is no holder.
+    ({ kind, className }) => kind === 'object' || (['crowd', 'others'].includes(kind) && className !== 'java.lang.Class'),
+  );
+  const kinOf = (cell: MapCell) => (cell.classObjectOf ? cell.key : cell.className);
+  return [...new Set(named.map(kinOf))]
+    .map((kin) => asOne(named.filter((cell) => kinOf(cell) === kin)))
+    .sort((a, b) => b.bytes - a.bytes)[0];
+}
+
+function asOne(cells: MapCell[]): MapCell {
+  const sum = (key: 'bytes' | 'objects') => cells.reduce((total, cell) => total + cell[key], 0);
+  const [bytes, objects] = [sum('bytes'), sum('objects')];
+  const { className, key, field } = cells[0];
+  return (
+    cells.find((cell) => cell.kind === 'object' && cell.bytes > MOST * bytes) ?? {
+      kind: 'crowd',
+      key,
+      className,
+      field: cells.length === 1 ? field : undefined,
+      bytes,
+      objects,
+      children: cells.flatMap(({ children = [] }) => children),
+    }
+  );
 }

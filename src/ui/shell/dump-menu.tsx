@@ -25,7 +25,7 @@ export function DumpMenu() {
     </>
   );
   return (
-    <Menu label={`Open dumps${shown ? `: ${shown.name.value}` : ''}`} class="button quiet dump-button" face={face}>
+    <Menu label="Open dumps" class="button quiet dump-button" face={face}>
       {open.map((dump) => (
         <div key={dump.id} class="row">
           <MenuItem icon={ICONS[dump.state.value]} current={dump === shown} onClick={() => showDump(dump)}>

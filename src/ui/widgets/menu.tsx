@@ -38,7 +38,8 @@ export function Menu({ label, face, class: look = 'button quiet icon-only', chil
 
   return (
     <>
-      <button ref={button} type="button" class={look} title={label} aria-label={label}>
+      <button ref={button} type="button" class={look} title={label}>
+        <span class="visually-hidden">{label} </span>
         {face}
       </button>
       <div

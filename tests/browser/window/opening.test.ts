@@ -53,15 +53,11 @@ test('a dump that was cut short carries its warning on every view', async () => 
 test('an open shows its phases and an early histogram, and can be cancelled', async () => {
   const app = await openApp();
   const { page } = app;
-  // Holds back the worker's answers and passes its events on, as a dump too large for a test would.
+  // Holds back the worker's word that it is done, so that a small dump stays on this screen as a large one would.
   await page.addInitScript(() => {
     const listen = Worker.prototype.addEventListener;
-    let parsed = false;
     Worker.prototype.addEventListener = function (type, listener) {
-      listen.call(this, type, (event) => {
-        if (!(parsed && event.data?.value?.summary)) listener(event);
-        parsed ||= JSON.stringify(event.data, (_, value) => (typeof value === 'bigint' ? 0 : value)).includes('"rows"');
-      });
+      listen.call(this, type, (event) => event.data?.value?.summary || listener(event));
     };
   });
   await page.reload();
@@ -79,7 +75,7 @@ test('several dumps stay open, each where it was left', async () => {
   const { app, page, settings } = await openShop();
   await showObject(app, settings);
   await dropAndWait(app, shopDump({ name: 'later.hprof', takenAt: 1 }).file);
-  await page.getByRole('button', { name: 'Open dumps: later.hprof' }).click();
+  await page.getByRole('button', { name: 'Open dumps later.hprof' }).click();
   await page.getByRole('button', { name: /^shop\.hprof/ }).click();
   await heading(app).toBe('Settings');
   await command(app, 'close this dump');

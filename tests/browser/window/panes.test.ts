@@ -98,10 +98,10 @@ test('an investigation takes no mouse', async () => {
   const { app, page, sessions } = await openShop();
   const { keyboard } = page;
   await command(app, 'Session');
-  await textOf(page.getByRole('grid')).toContain(sessions[29].hex);
+  await textOf(page.getByRole('grid')).toContain(sessions[25].hex);
   await keyboard.press('2');
   await keyboard.press('ArrowDown');
-  await textOf(objectPane(app)).toContain('"user-29"');
+  await textOf(objectPane(app)).toContain('"user-25"');
   await keyboard.press('s');
   await keyboard.press('Enter');
   await heading(app).toBe('Session');
@@ -117,7 +117,7 @@ test('an investigation takes no mouse', async () => {
   await heading(app).toBe('Session');
   await keyboard.press('t');
   await command(app, 'starred');
-  await textOf(page.getByRole('grid')).toMatch(new RegExp(`Session ${sessions[29].hex} the worst one`));
+  await textOf(page.getByRole('grid')).toMatch(new RegExp(`Session ${sessions[25].hex} the worst one`));
   await keyboard.press('w');
   await heading(app).toBe('Session');
   await keyboard.press('?');
