@@ -44,7 +44,7 @@ export interface Author {
 }
 
 /** A person writes for their agents to read, unless those may see no values at all. */
-const PERSON: Author = { exposure: 'masked' };
+export const PERSON: Author = { exposure: 'masked' };
 
 /** One dump's notes. */
 export class Notes {

@@ -1,0 +1,91 @@
+import { computed, type ReadonlySignal } from '@preact/signals-core';
+import { greatest, isExposure } from './exposure';
+import { PERSON, type Author } from './notes';
+import { normalAddress } from './place';
+import type { RecordKind, RecordLog, RecordOf } from './record-log';
+import { isRevision, standing, type Revision } from './revisions';
+
+/** STUCK should be gone. EXPECTED belongs in memory. */
+export const VERDICTS = ['STUCK', 'EXPECTED', 'UNKNOWN'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** What a question is told of a verdict that a person or an agent recorded. */
+export interface RecordedVerdict {
+  address: string;
+  verdict: Verdict;
+  reason: string;
+}
+
+interface VerdictFields extends Revision, Author {
+  address: string;
+  /** Null removes what it replaces. */
+  verdict: Verdict | null;
+  reason: string;
+}
+
+export type VerdictRecord = RecordOf<VerdictFields> & RecordedVerdict;
+
+export const LONGEST_REASON = 2000;
+
+const VERDICT: RecordKind<VerdictFields> = {
+  kind: 'verdict',
+  version: 1,
+  accepts: (record) =>
+    isRevision(record) &&
+    typeof record.address === 'string' &&
+    normalAddress(record.address) === record.address &&
+    (record.verdict === null || VERDICTS.includes(record.verdict as Verdict)) &&
+    typeof record.reason === 'string' &&
+    typeof (record.agent ?? '') === 'string' &&
+    isExposure(record.exposure),
+};
+
+/** One dump's recorded verdicts. Of two that did not see each other the later counts, and either outlives a removal. */
+export class Verdicts {
+  /** One for each object, oldest first. */
+  readonly all: ReadonlySignal<VerdictRecord[]>;
+  readonly loaded: Promise<void>;
+  readonly #standing: ReadonlySignal<VerdictRecord[]>;
+  readonly #log: RecordLog;
+  readonly #dump: string;
+
+  constructor(log: RecordLog, dump: string) {
+    const { records, loaded } = log.view(VERDICT, dump);
+    this.#log = log;
+    this.#dump = dump;
+    this.loaded = loaded;
+    this.#standing = computed(() =>
+      standing(records.value).filter((record): record is VerdictRecord => record.verdict !== null),
+    );
+    this.all = computed(() => [
+      ...new Map(this.#standing.value.map((record) => [record.address, record])).values(),
+    ]);
+  }
+
+  at(address: string): VerdictRecord | undefined {
+    return this.all.value.find((record) => record.address === address);
+  }
+
+  /** Also turns the verdicts on `overruled` into this one, and keeps their old reasons. */
+  async set({ address, verdict, reason }: RecordedVerdict, overruled: string[] = [], author = PERSON) {
+    const flips = overruled.flatMap((other) => this.at(other) ?? []);
+    await Promise.all([
+      this.#append(address, verdict, reason, author),
+      ...flips.map((old) =>
+        this.#append(old.address, verdict, `Follows from ${address}. Was ${old.verdict}: ${old.reason}`, {
+          ...author,
+          exposure: greatest([author.exposure, old.exposure]),
+        }),
+      ),
+    ]);
+  }
+
+  clear(address: string, author = PERSON): Promise<void> {
+    return this.#append(address, null, '', author);
+  }
+
+  #append(address: string, verdict: Verdict | null, reason: string, author: Author): Promise<void> {
+    const replaces = this.#standing.value.filter((old) => old.address === address).map(({ id }) => id);
+    return this.#log.append(VERDICT, this.#dump, { ...author, address, verdict, reason, replaces });
+  }
+}
