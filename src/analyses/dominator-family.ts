@@ -2,7 +2,7 @@ import type { Heap } from '../heap/heap';
 import { firstWhere } from '../index/machine/column';
 import type { ObjectId, Rank } from '../index/model';
 import type { Task } from '../index/task';
-import type { DominatorView, Group, Spot } from './dominator-view';
+import { ROOT_RANK, type DominatorView, type Group, type Spot } from './dominator-view';
 import { largestCrowdFirst, sortMembers, walkCrowds, type Crowd } from './dominator-walk';
 
 export interface Member {
@@ -136,7 +136,7 @@ function rememberIfLarge<Result>(
   spot: Spot,
   compute: () => Promise<Result>,
 ) {
-  return view.sizeAt(spot.owner) < LEAST_REMEMBERED
+  return spot.owner !== ROOT_RANK && view.sizeAt(spot.owner) < LEAST_REMEMBERED
     ? compute()
     : view.index.remember(view.cacheKey(what, spot), compute);
 }

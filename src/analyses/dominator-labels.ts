@@ -51,7 +51,7 @@ export function labelFrom(heap: Heap, { classId, represents, field, ...rest }: L
   };
 }
 
-export const fieldName = (heap: Heap, { classId, list, place }: FieldId): string =>
+const fieldName = (heap: Heap, { classId, list, place }: FieldId): string =>
   heap.classes.all[classId][list][place].name;
 
 /** The first field or static by which an object holds each target. An array's elements have no names. */

@@ -2,20 +2,12 @@ import type { Heap } from '../heap/heap';
 import type { Obj } from '../heap/obj';
 import type { AndroidHeap, Tally } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
-import {
-  familyAt,
-  garbageCrowds,
-  memberAt,
-  membersAt,
-  sumOfBytes,
-  sumOfMembers,
-  type Member,
-} from './dominator-family';
+import { familyAt, garbageCrowds, memberAt, sumOfBytes, sumOfMembers } from './dominator-family';
+import { garbageOfClass } from './dominator-garbage';
 import { groupsAt, type Grouping } from './dominator-groups';
-import { fieldName, fieldsByTarget, type FieldId } from './dominator-labels';
 import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
+import { childFrom, pageOfRows, rowsOf, type Row } from './dominator-rows';
 import { DominatorView, locate, type Spot } from './dominator-view';
-import { findObjects } from './find-objects';
 
 export interface DominatorTreeArgs {
   /** An address, a group's `group`, or `garbage`. Default: the whole heap. */
@@ -71,135 +63,138 @@ export interface DominatorTree extends Branch {
 /** Depth and width multiply. Past this many nodes, a branch has only its remainder. */
 const MOST_NODES = 5_000;
 
+const DEFAULT_CHILDREN = 10;
+/** What nearly every investigation starts with is kept with the cache. */
+const REMEMBERED_LEVELS = 2;
+
 interface Opening {
-  branch: Branch;
+  branch: DominatorChild | DominatorGroup;
   key: NodeKey;
   spot: Spot;
 }
 
 export async function dominatorTree(heap: Heap, args: DominatorTreeArgs, task: Task): Promise<DominatorTree> {
-  const { maxDepth = 1, maxChildren = 10, offset = 0 } = args;
+  const { maxDepth = 1, maxChildren = DEFAULT_CHILDREN, offset = 0 } = args;
   const view = await DominatorView.of(heap.index, args.heap);
   const at = locate(heap, args.object);
-  const lister = new Lister(heap, view, args, task);
-  if (at.in === 'garbage') return lister.garbage(at, offset, offset + maxChildren);
+  const isCrowd = at.in === 'tree' && at.spot.path.length > 0;
+  const object = at.object === undefined || isCrowd ? undefined : heap.obj(at.object);
+  const end = offset + maxChildren;
+  if (at.in === 'garbage') {
+    if (object) return { object, retainedBytes: object.retainedBytes, children: [] };
+    return at.className
+      ? garbageOfClass(heap, at.className, offset, end, task)
+      : garbageByClass(heap, view, offset, end);
+  }
 
   const { key, spot } = at;
-  const isCrowd = spot.path.length > 0;
-  const tree: DominatorTree = {
-    retainedBytes: isCrowd ? (await familyAt(view, spot, task)).bytes : view.bytesAt(spot.owner),
-    children: [],
-  };
-  if (at.object !== undefined && !isCrowd) tree.object = heap.obj(at.object);
+  const retainedBytes = object ? view.bytesAt(spot.owner) : (await familyAt(view, spot, task)).bytes;
+  const tree: DominatorTree = { ...(object && { object }), retainedBytes, children: [] };
   if (key === WHOLE_HEAP) {
     const garbage = garbageCrowds(view);
     tree.unreachable = { objects: sumOfMembers(garbage), bytes: sumOfBytes(garbage) };
   }
-  let level = await lister.open({ branch: tree, key, spot }, offset, offset + maxChildren);
-  let room = MOST_NODES;
+
+  /** Gives a branch its children `start` up to `stop`, and returns them to be opened in turn. */
+  async function open(
+    branch: Branch,
+    from: Omit<Opening, 'branch'>,
+    depth: number,
+    start: number,
+    stop: number,
+  ) {
+    const remembered =
+      key === WHOLE_HEAP && depth < REMEMBERED_LEVELS && start === 0 && stop === DEFAULT_CHILDREN;
+    const { count, listed, bytesAfter } = await (args.groupByClass
+      ? listGroups(heap, view, from, args.largeApart ?? false, start, stop, task)
+      : listMembers(heap, view, from.spot, remembered, start, stop, task));
+    if (listed.length > 0) branch.children = listed.map((opening) => opening.branch);
+    if (count > stop) branch.remainder = { children: count - stop, retainedBytes: bytesAfter };
+    return listed;
+  }
+
+  let level = await open(tree, at, 0, offset, end);
+  let room = MOST_NODES - level.length;
   for (let depth = 1; depth < maxDepth && level.length > 0; depth++) {
     const next: Opening[] = [];
     for (const opening of level) {
       await checkpoint(task);
-      next.push(...(await lister.open(opening, 0, Math.min(maxChildren, room))));
-      room -= opening.branch.children?.length ?? 0;
+      const opened = await open(opening.branch, opening, depth, 0, Math.max(0, Math.min(maxChildren, room)));
+      next.push(...opened);
+      room -= opened.length;
     }
     level = next;
   }
   return tree;
 }
 
-class Lister {
-  constructor(
-    private readonly heap: Heap,
-    private readonly view: DominatorView,
-    private readonly args: DominatorTreeArgs,
-    private readonly task: Task,
-  ) {}
+/** Call before an index is saved, so that the top of its tree answers at once after every reopening. */
+export async function rememberTopOfTree(heap: Heap): Promise<void> {
+  await dominatorTree(heap.seenWith('none'), { maxDepth: REMEMBERED_LEVELS }, {});
+}
 
-  /** Gives a branch its children `start` up to `end`, and returns them to be opened in turn. */
-  async open(opening: Opening, start: number, end: number): Promise<Opening[]> {
-    const { count, listed, bytesAfter } = await (this.args.groupByClass
-      ? this.groups(opening, start, end)
-      : this.members(opening, start, end));
-    if (listed.length > 0) opening.branch.children = listed.map(({ branch }) => branch);
-    if (count > end) opening.branch.remainder = { children: count - end, retainedBytes: bytesAfter };
-    return listed;
-  }
+async function listMembers(
+  heap: Heap,
+  view: DominatorView,
+  spot: Spot,
+  remembered: boolean,
+  start: number,
+  end: number,
+  task: Task,
+) {
+  const read = () => pageOfRows(heap, view, spot, start, end, task);
+  const page = await (remembered ? view.index.remember(view.cacheKey('rows', spot), read) : read());
+  return { ...page, listed: page.rows.map((row) => openingOf(heap, row)) };
+}
 
-  async garbage({ object, className }: { object?: number; className?: string }, start: number, end: number) {
-    if (object !== undefined) {
-      const obj = this.heap.obj(object);
-      return { object: obj, retainedBytes: obj.retainedBytes, children: [] };
-    }
-    const crowds = garbageCrowds(this.view).filter(
-      ({ group }) => !className || this.nameOf(group) === className,
-    );
-    const tree: DominatorTree = { retainedBytes: sumOfBytes(crowds), children: [] };
-    if (className === undefined) {
-      tree.children = crowds.slice(start, end).map((crowd) => this.group(GARBAGE, crowd));
-      if (crowds.length > end)
-        tree.remainder = { children: crowds.length - end, retainedBytes: sumOfBytes(crowds.slice(end)) };
-      return tree;
-    }
-    // From the first, since the remainder is what all of those leave.
-    const { total, objects } = await findObjects(
-      this.heap,
-      { className, exactMatch: true, unreachable: true, limit: end },
-      this.task,
-    );
-    tree.children = objects.slice(start).map((obj) => ({ ...obj, retainedObjects: 0 }));
-    const retainedBytes = objects.reduce((left, { shallowBytes }) => left - shallowBytes, tree.retainedBytes);
-    if (total > end) tree.remainder = { children: total - end, retainedBytes };
-    return tree;
-  }
+async function listGroups(
+  heap: Heap,
+  view: DominatorView,
+  { key, spot }: Omit<Opening, 'branch'>,
+  largeApart: boolean,
+  start: number,
+  end: number,
+  task: Task,
+) {
+  const groupings = await groupsAt(view, spot, largeApart, task);
+  const page = groupings.slice(start, end);
+  const singles = page.filter(({ single }) => single).map(({ largest }) => memberAt(view, largest));
+  const rows = rowsOf(view, spot, singles);
+  const listed = page.map((grouping): Opening => {
+    if (grouping.single) return openingOf(heap, rows.shift()!);
+    const branch = groupFrom(heap, key, grouping);
+    return { branch, key: branch.group, spot: { owner: spot.owner, path: [...spot.path, grouping.group] } };
+  });
+  return { count: groupings.length, listed, bytesAfter: sumOfBytes(groupings.slice(end)) };
+}
 
-  private async members({ spot }: Opening, start: number, end: number) {
-    const { count, members, bytesAfter } = await membersAt(this.heap, this.view, spot, start, end, this.task);
-    const fields = fieldsByTarget(this.view.index, members.length > 0 ? this.view.holderAt(spot) : undefined);
-    return { count, bytesAfter, listed: members.map((member) => this.child(member, fields)) };
-  }
+function garbageByClass(heap: Heap, view: DominatorView, start: number, end: number): DominatorTree {
+  const crowds = garbageCrowds(view);
+  const after = crowds.slice(end);
+  return {
+    retainedBytes: sumOfBytes(crowds),
+    children: crowds.slice(start, end).map((crowd) => groupFrom(heap, GARBAGE, crowd)),
+    ...(after.length > 0 && { remainder: { children: after.length, retainedBytes: sumOfBytes(after) } }),
+  };
+}
 
-  private async groups({ key, spot }: Opening, start: number, end: number) {
-    const { view, task } = this;
-    const crowds = await groupsAt(view, spot, this.args.largeApart ?? false, task);
-    const fields = fieldsByTarget(view.index, view.holderAt(spot));
-    const listed = crowds.slice(start, end).map((crowd) =>
-      crowd.single
-        ? this.child(memberAt(view, crowd.largest), fields)
-        : {
-            branch: this.group(key, crowd),
-            key: crowdKey(key, this.nameOf(crowd.group)),
-            spot: { owner: spot.owner, path: [...spot.path, crowd.group] },
-          },
-    );
-    return { count: crowds.length, listed, bytesAfter: sumOfBytes(crowds.slice(end)) };
-  }
+function openingOf(heap: Heap, row: Row): Opening {
+  const branch = childFrom(heap, row);
+  return { branch, key: branch.address, spot: { owner: row.rank, path: [] } };
+}
 
-  private child({ rank, object, bytes }: Member, fields: Map<number, FieldId>) {
-    const branch: DominatorChild = {
-      ...this.heap.obj(object),
-      retainedBytes: bytes,
-      retainedObjects: this.view.sizeAt(rank) - 1,
-    };
-    const field = fields.get(object);
-    if (field) branch.field = fieldName(this.heap, field);
-    return { branch, key: branch.address, spot: { owner: rank, path: [] } };
-  }
-
-  private group(parent: NodeKey, { group, members, shallowBytes, bytes, apart }: Grouping): DominatorGroup {
-    const className = this.nameOf(group);
-    return {
-      group: crowdKey(parent, className),
-      className,
-      objects: members,
-      shallowBytes,
-      retainedBytes: bytes,
-      ...(apart ? { apart } : {}),
-    };
-  }
-
-  private nameOf(classId: number): string {
-    return this.heap.classes.all[classId].name;
-  }
+function groupFrom(
+  heap: Heap,
+  parent: NodeKey,
+  { group, members, shallowBytes, bytes, apart }: Grouping,
+): DominatorGroup {
+  const className = heap.classes.all[group].name;
+  return {
+    group: crowdKey(parent, className),
+    className,
+    objects: members,
+    shallowBytes,
+    retainedBytes: bytes,
+    ...(!!apart && { apart }),
+  };
 }

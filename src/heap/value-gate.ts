@@ -1,4 +1,4 @@
-import type { ObjectId, PrimitiveType, RawValue, StaticRecord } from '../index/model';
+import type { ClassId, ObjectId, PrimitiveType, RawValue, StaticRecord } from '../index/model';
 import type { Field } from './classes';
 import { isSecretName } from './masking/secret-names';
 import type { Secrets } from './masking/secrets';
@@ -23,6 +23,13 @@ export class ValueGate {
     private readonly secrets: Secrets,
     private readonly visibility: Visibility,
   ) {}
+
+  /** Whether `summaryOf` can say anything of a class's instances. It reads no column. */
+  summarises(classId: ClassId): boolean {
+    return this.reader.classes
+      .lineageOf(classId)
+      .some(({ name }) => name === 'java.lang.String' || PREVIEWS.has(name));
+  }
 
   /** The parts of an Obj that are values. */
   summaryOf(object: ObjectId): Pick<Obj, 'text' | 'textLength' | 'preview'> {

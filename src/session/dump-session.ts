@@ -1,3 +1,4 @@
+import { rememberTopOfTree } from '../analyses/dominator-tree';
 import { answer, type ArgsOf, type QuestionName } from '../analyses/questions';
 import type { ByteSource } from '../bytes/byte-source';
 import { CACHED_INDEX, type FileRef, Unreadable } from '../bytes/dump-file';
@@ -120,6 +121,7 @@ export class DumpSession {
     if (this.#fromCache) return undefined;
     const { cache } = this.platform;
     try {
+      await rememberTopOfTree(this.#heap);
       await saveIndex(
         this.#index,
         {

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { dominatorMap } from '../../src/analyses/dominator-map';
 import { dominatorPath } from '../../src/analyses/dominator-path';
-import { dominatorTree } from '../../src/analyses/dominator-tree';
+import { dominatorTree, rememberTopOfTree } from '../../src/analyses/dominator-tree';
 import { ANDROID_HEAPS } from '../../src/index/model';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
@@ -120,7 +120,7 @@ describe.each([400, 14_000])('a random tree %i wide', async (width) => {
 
   test('a deep and wide request is bounded', async () => {
     const tree = await ask(heap, { object: array.hex, maxDepth: 100, maxChildren: 2_000 });
-    expect(cellsIn(tree).length).toBeLessThanOrEqual(7_001);
+    expect(cellsIn(tree).length).toBeLessThanOrEqual(5_001);
     for (const { children = [], remainder, shallowBytes, retainedBytes } of cellsIn(tree).slice(1)) {
       expect(
         shallowBytes + sum(children.map((child) => child.retainedBytes)) + (remainder?.retainedBytes ?? 0),
@@ -201,6 +201,28 @@ test("an Android heap's bytes are found under another heap's objects", async () 
   });
   const parts = await Promise.all(ANDROID_HEAPS.map((name) => mapOf(heap, { heap: name })));
   expect(sum(parts.map(({ bytes }) => bytes))).toBe((await mapOf(heap)).bytes);
+});
+
+test('children are described as every other answer describes them', async () => {
+  const dump = new HprofBuilder();
+  dump.thread('main');
+  dump.root(dump.string('text'));
+  dump.root(dump.reference('soft', dump.primitives('int', 900)));
+  const heap = await openHeap(dump);
+  const listed = cellsIn(await ask(heap, { maxDepth: 3, maxChildren: 50 })).slice(1);
+  expect(listed.map(({ text, preview, strength }) => text ?? preview ?? strength)).toEqual(
+    expect.arrayContaining(['text', 'main', 'soft']),
+  );
+  for (const child of listed) expect(child).toMatchObject(heap.obj(heap.resolve(child.address)));
+});
+
+test('the top of a remembered tree reads no column', async () => {
+  const heap = await openHeap(randomHeap(1, 9_000).dump);
+  await rememberTopOfTree(heap);
+  const expected = await ask(heap, { maxDepth: 2 });
+  const reads = Object.values(heap.index.columns).map((column) => vi.spyOn(column, 'get'));
+  expect(await ask(heap, { maxDepth: 2 })).toEqual(expected);
+  expect(reads.flatMap(({ mock }) => mock.calls)).toEqual([]);
 });
 
 test('what is not in the tree is refused by name', async () => {
