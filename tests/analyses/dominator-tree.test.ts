@@ -217,7 +217,7 @@ test('children are described as every other answer describes them', async () => 
 });
 
 test('the top of a remembered tree reads no column', async () => {
-  const heap = await openHeap(randomHeap(1, 9_000).dump);
+  const heap = await openHeap(randomHeap(1, 9_000).dump, { visibility: 'none' });
   await rememberTopOfTree(heap);
   const expected = await ask(heap, { maxDepth: 2 });
   const reads = Object.values(heap.index.columns).map((column) => vi.spyOn(column, 'get'));

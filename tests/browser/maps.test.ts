@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import axe from 'axe-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { App } from '../support/app';
 import { HprofBuilder } from '../support/hprof-builder';
@@ -107,6 +108,21 @@ describe('the map', () => {
     await eventually(() => rows().allInnerTexts()).toEqual([expect.stringContaining('char[200000]')]);
   });
 
+  test('has a pixel for each of a dense screen', async () => {
+    await showMap('Treemap');
+    const devtools = await app.context.newCDPSession(app.page);
+    const screen = { width: 1400, height: 900, deviceScaleFactor: 2, mobile: false };
+    await devtools.send('Emulation.setDeviceMetricsOverride', screen);
+    const density = () =>
+      app.page
+        .locator('.chart canvas')
+        .first()
+        .evaluate((canvas) => canvas.width / canvas.clientWidth);
+    await eventually(density).toBe(2);
+    await devtools.detach();
+    await app.page.setViewportSize({ width: 1440, height: 880 });
+  });
+
   test('unfolds as a table', async () => {
     await showMap('Table');
     await eventually(() => rows().last().innerText()).toContain('Garbage');
@@ -128,6 +144,10 @@ describe('the map', () => {
       await press(...keys);
       await eventually(text.endsWith('rows') ? footer : activeRow).toContain(text);
     }
+    await app.page.evaluate(axe.source);
+    expect(await app.page.evaluate(async () => (await (window as any).axe.run('.map')).violations)).toEqual(
+      [],
+    );
   });
 });
 
