@@ -64,11 +64,8 @@ function Name({
   }
   // The package comes last, so that it is what a narrow column cuts off.
   return (
-    <>
-      <PlaceLink place={{ kind: 'objects', className, among }} title={className}>
-        {simpleName(className)}
-      </PlaceLink>{' '}
-      <span class="muted">{packageOf(className)}</span>
-    </>
+    <PlaceLink place={{ kind: 'objects', className, among }} title={className}>
+      {simpleName(className)} <span class="muted">{packageOf(className)}</span>
+    </PlaceLink>
   );
 }
