@@ -73,6 +73,8 @@ export default defineConfig(
   tseslint.configs.recommended,
   {
     rules: {
+      // Prettier decides where lines break.
+      'no-unexpected-multiline': 'off',
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
@@ -82,9 +84,10 @@ export default defineConfig(
   { files: ['tests/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {
     files: ['assembly/**/*.ts'],
-    // AssemblyScript puts decorators on functions, its `==` is exact, and its literals hold 64 bits.
+    // AssemblyScript puts decorators on functions, its `==` is exact, its literals hold 64 bits, and the
+    // host assigns its exported globals.
     languageOptions: { parserOptions: { allowInvalidAST: true } },
-    rules: { eqeqeq: 'off', 'no-loss-of-precision': 'off' },
+    rules: { eqeqeq: 'off', 'no-loss-of-precision': 'off', 'prefer-const': 'off' },
   },
   LAYERS.flatMap((folders, row) =>
     folders.flatMap((folder) => [

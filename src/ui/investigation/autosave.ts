@@ -38,7 +38,7 @@ class Autosave {
     this.#restore().catch(console.warn);
     effect(() => {
       // Not put off by further changes, or a busy agent would keep the file from ever being written.
-      if (records.revision.value > 0) this.#timer ??= setTimeout(() => this.#save(), DELAY_MS);
+      if (records.revision.value > 0 && !this.#timer) this.#timer = setTimeout(() => this.#save(), DELAY_MS);
     });
   }
 
@@ -61,7 +61,8 @@ class Autosave {
   }
 
   async #restore(): Promise<void> {
-    this.#handle ??= (await (await handles()).get(FILES, this.#dump.identity)) as FileSystemFileHandle | undefined;
+    this.#handle ??= (await (await handles()).get(FILES, this.#dump.identity)) as
+      FileSystemFileHandle | undefined;
     await this.#save();
   }
 
