@@ -93,7 +93,7 @@ function fieldsOf(heap: Heap, object: ObjectId): FieldValue[] {
     const target = field.slot === undefined ? undefined : heap.index.targetOf(object, field.slot);
     return target === undefined ? undefined : heap.obj(target);
   };
-  return heap.classes.fieldsOf(heap.classes.of(object).id).flatMap((field) => {
+  return heap.classes.declaredFieldsOf(heap.classes.of(object).id).flatMap((field) => {
     const value = valueOf(field);
     return value === undefined
       ? []

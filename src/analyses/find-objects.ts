@@ -24,7 +24,7 @@ export interface FindObjectsArgs extends Paging {
 
 export interface FoundObjects {
   total: number;
-  /** A search of text under `masked` stops counting a few thousand past the page. */
+  /** A search of text under `masked` stops counting a thousand past the page. */
   totalIsLowerBound?: true;
   /** Largest retained size first. */
   objects: Obj[];
@@ -32,7 +32,7 @@ export interface FoundObjects {
 
 const LONGEST_TEXT = 10_000;
 /** Each match must be checked for a credential before it may be counted, so counting stops this far past the page. */
-const COUNTED_AHEAD = 5000;
+const COUNTED_AHEAD = 1000;
 const BATCH = 64;
 
 export async function findObjects(heap: Heap, args: FindObjectsArgs, task: Task): Promise<FoundObjects> {

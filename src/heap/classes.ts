@@ -87,6 +87,16 @@ export class Classes {
     return this.#tableOf(classId).all;
   }
 
+  /** As `fieldsOf`, but each class's as its source lists them. Many JDKs dump them backwards, and then a string's `value` comes last. */
+  declaredFieldsOf(classId: ClassId): readonly Field[] {
+    const fields = this.fieldsOf(classId);
+    const ofString = this.named('java.lang.String')[0]?.fields ?? [];
+    if (this.index.summary.android || ofString.findIndex(({ name }) => name === 'value') <= 0) return fields;
+    return this.lineageOf(classId).flatMap((record) =>
+      fields.filter(({ declaredBy }) => declaredBy === record).reverse(),
+    );
+  }
+
   fieldAtSlot(classId: ClassId, slot: number): Field {
     return this.#tableOf(classId).bySlot[slot];
   }

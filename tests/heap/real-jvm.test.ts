@@ -54,6 +54,10 @@ describe.skipIf(jdks.length === 0).each(jdks)('a dump of JDK $version', (jdk) =>
     expect(samples.map(({ subject }) => subject.preview)).toEqual(expected.flat());
   });
 
+  test('fields are listed as they were declared', async () => {
+    expect(Object.keys((await samplesIn('previews'))[0])).toEqual(['subject', 'expected', 'ordered']);
+  });
+
   test('strings are decoded, and found by their content', async () => {
     const texts = ['', 'plain', 'café \u0080\u009f', '\ufeff顧客 😀', 'nul\0inside'];
     expect(await contentsOf(heap, staticAddress(heap, 'texts'))).toEqual(texts);

@@ -182,7 +182,7 @@ test('under none, a chain names no key', async () => {
 test.each([
   [
     true,
-    'password mPassword DB_PASSWORD_PROD dbpassword secretKey aws.secretAccessKey githubToken X-Auth-Token passwordHash JSESSIONID mAPIKey pin2',
+    'password mPassword DB_PASSWORD_PROD dbpassword secretKey aws.secretAccessKey githubToken X-Auth-Token passwordHash JSESSIONID mAPIKey pin2 token|file',
   ],
   [
     false,

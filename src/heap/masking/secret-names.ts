@@ -27,6 +27,8 @@ export const LONGEST_NAME = 120;
 /** Whether a field, key or option of this name probably holds a credential. */
 export function isSecretName(name: string): boolean {
   if (name.length > LONGEST_NAME) return false;
+  // Where a mapping cannot tell two fields apart, it gives both names.
+  if (name.includes('|')) return name.split('|').some(isSecretName);
   const words = wordsOf(name).join(' ').replace(STORAGE_SUFFIX, '');
   if (ABOUT_ONE.has(words.slice(words.lastIndexOf(' ') + 1))) return false;
   return ANYWHERE.test(words.replaceAll(' ', '')) || AT_THE_END.test(words);
