@@ -4,12 +4,17 @@ import { mainHolderIn } from '../../src/ui/overview/main-holder';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
 
-async function holderOf(build: (dump: HprofBuilder, many: (className: string, count: number) => any[]) => void) {
+async function holderOf(
+  build: (dump: HprofBuilder, many: (className: string, count: number) => any[]) => void,
+) {
   const dump = new HprofBuilder();
   build(dump, (className, count) =>
     Array.from({ length: count }, () => dump.instance(className, { data: dump.primitives('byte', 1000) })),
   );
-  const { root } = await answer(await openHeap(dump), 'dominatorMap', { mostCells: 250, exploreCrowds: true });
+  const { root } = await answer(await openHeap(dump), 'dominatorMap', {
+    mostCells: 250,
+    exploreCrowds: true,
+  });
   const { holder, field, contents } = mainHolderIn(root)!;
   const name = (cell) => cell && `${cell.objects} ${cell.classObjectOf ?? cell.className}`;
   return [name(holder), field, name(contents)];

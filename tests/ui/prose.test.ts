@@ -13,20 +13,48 @@ test('a rounded figure never reads as the next unit, as nothing or as everything
     '−1.54 kB',
     '5.25 TB',
   ]);
-  expect([NaN, 1e-6, 0.05, 0.0999, 0.9999, 1].map(formatPercent)).toEqual(['0%', '<0.1%', '5.0%', '10%', '>99%', '100%']);
+  expect([NaN, 1e-6, 0.05, 0.0999, 0.9999, 1].map(formatPercent)).toEqual([
+    '0%',
+    '<0.1%',
+    '5.0%',
+    '10%',
+    '>99%',
+    '100%',
+  ]);
 });
 
 test('mentions end where the class or the address does', () => {
-  const found = mentionsIn('see com.shop.Cart.items, HashMap$Node[], byte[], a.b.c and (0xAB12.next) but not 0xyz or Café.');
-  expect(found.map(({ text }) => text)).toEqual(['com.shop.Cart', 'HashMap$Node[]', 'byte[]', 'a.b.c', '0xAB12', 'Café']);
+  const found = mentionsIn(
+    'see com.shop.Cart.items, HashMap$Node[], byte[], a.b.c and (0xAB12.next) but not 0xyz or Café.',
+  );
+  expect(found.map(({ text }) => text)).toEqual([
+    'com.shop.Cart',
+    'HashMap$Node[]',
+    'byte[]',
+    'a.b.c',
+    '0xAB12',
+    'Café',
+  ]);
 });
 
 test('a link leads into a dump or to a web page, and nowhere else', () => {
   const kindOf = (href: string) => Object.keys(vetLink(href, 'https://holdfast.test/') ?? {})[0];
   for (const href of ['0x12', 'objects:java.lang.String']) expect(kindOf(href)).toBe('place');
-  for (const href of ['#/a.hprof', 'https://holdfast.test/#/a.hprof/notes', 'https://other.test/#/a.hprof~3fa9c1/notes'])
+  for (const href of [
+    '#/a.hprof',
+    'https://holdfast.test/#/a.hprof/notes',
+    'https://other.test/#/a.hprof~3fa9c1/notes',
+  ])
     expect(kindOf(href)).toBe('link');
   expect(kindOf('https://other.test/#/settings')).toBe('url');
-  const refused = ['javascript:alert(1)', ' JaVa\tScript:x', 'data:text/html,x', 'file:///a', '//other.test', 'page.html', 'https://bank.test@other.test'];
+  const refused = [
+    'javascript:alert(1)',
+    ' JaVa\tScript:x',
+    'data:text/html,x',
+    'file:///a',
+    '//other.test',
+    'page.html',
+    'https://bank.test@other.test',
+  ];
   expect(refused.filter(kindOf)).toEqual([]);
 });

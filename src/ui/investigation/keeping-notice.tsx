@@ -13,7 +13,8 @@ const persisted = signal<boolean | undefined>(undefined);
 
 async function askToPersist(): Promise<void> {
   persisted.value = await navigator.storage.persist();
-  if (!persisted.value) toast('The browser declined. It usually agrees once Holdfast is installed or bookmarked.');
+  if (!persisted.value)
+    toast('The browser declined. It usually agrees once Holdfast is installed or bookmarked.');
 }
 
 /** True when nothing but evictable storage holds what was recorded about this dump. */
@@ -42,7 +43,10 @@ export function KeepingNotice() {
   ) : (
     <Button onClick={() => downloadInvestigation(dump).catch(reportFailure)}>Export a copy</Button>
   );
-  if (!atRisk) return <Notice actions={keep}>Notes and stars are kept in this browser until you clear its site data.</Notice>;
+  if (!atRisk)
+    return (
+      <Notice actions={keep}>Notes and stars are kept in this browser until you clear its site data.</Notice>
+    );
   return (
     <Notice
       kind="warning"

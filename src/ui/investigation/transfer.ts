@@ -1,5 +1,9 @@
 import { records } from '../../investigation/browser-records';
-import { exportInvestigation, importInvestigation, investigationFileName } from '../../investigation/investigation-file';
+import {
+  exportInvestigation,
+  importInvestigation,
+  investigationFileName,
+} from '../../investigation/investigation-file';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { download } from '../widgets/download';

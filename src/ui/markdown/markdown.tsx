@@ -68,7 +68,14 @@ function drawOne(token: MarkedToken, targets: Targets): ComponentChildren {
     case 'code':
       return <pre>{linked(token.text, targets, true)}</pre>;
     case 'checkbox':
-      return <input type="checkbox" checked={token.checked} disabled aria-label={token.checked ? 'Done' : 'To do'} />;
+      return (
+        <input
+          type="checkbox"
+          checked={token.checked}
+          disabled
+          aria-label={token.checked ? 'Done' : 'To do'}
+        />
+      );
     case 'list': {
       const items = draw(token.items, targets);
       return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
@@ -125,7 +132,8 @@ function linked(prose: string, targets: Targets, isCode = false): ComponentChild
   let done = 0;
   for (const { at, text } of mentionsIn(prose)) {
     const target = targets?.get(text);
-    if (!target || (!isCode && isLikelyProse(text, target.className))) continue;
+    if (!target || (!isCode && isLikelyProse(text, target.className, prose.slice(Math.max(0, at - 4), at))))
+      continue;
     pieces.push(
       prose.slice(done, at),
       <PlaceLink place={target.place} title={target.className}>
@@ -139,4 +147,7 @@ function linked(prose: string, targets: Targets, isCode = false): ComponentChild
 
 /** Only an entity at a time reaches the parser, never a tag. */
 const decodeEntities = (text: string): string =>
-  text.replace(/&#?\w{1,32};/g, (entity) => new DOMParser().parseFromString(entity, 'text/html').body.textContent);
+  text.replace(
+    /&#?\w{1,32};/g,
+    (entity) => new DOMParser().parseFromString(entity, 'text/html').body.textContent,
+  );

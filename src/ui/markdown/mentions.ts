@@ -24,5 +24,6 @@ export function mentionsIn(prose: string): Mention[] {
 const PLATFORM = /^(java|javax|jdk|sun|com\.sun|android|dalvik|libcore|kotlin|scala)\./;
 
 /** A sentence may start with "Set" or "Thread" and not mean the platform's class. */
-export const isLikelyProse = (word: string, className: string): boolean =>
-  word.length < 3 || (/^\p{Lu}\p{Ll}+$/u.test(word) && PLATFORM.test(className));
+export const isLikelyProse = (word: string, className: string, before: string): boolean =>
+  word.length < 3 ||
+  (/^\p{Lu}\p{Ll}+$/u.test(word) && PLATFORM.test(className) && /(^|[.!?:])\s*$/.test(before));

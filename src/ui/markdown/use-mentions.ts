@@ -18,7 +18,10 @@ export function useMentions(text: string): ReadonlyMap<string, Target> | undefin
   const dump = useContext(DumpContext);
   const mentions = mentionsIn(text);
   const distinct = (kind: string) =>
-    [...new Set(mentions.filter((found) => found.kind === kind).map((found) => found.text))].slice(0, MOST_LOOKED_UP);
+    [...new Set(mentions.filter((found) => found.kind === kind).map((found) => found.text))].slice(
+      0,
+      MOST_LOOKED_UP,
+    );
   const names = distinct('class');
   const addresses = distinct('address');
 
@@ -34,10 +37,17 @@ export function useMentions(text: string): ReadonlyMap<string, Target> | undefin
           if (found.length === 0) return;
           const [{ className }] = found;
           const isOne = found.every((other) => other.className === className);
-          targets.set(names[at], { className, place: { kind: 'objects', ...(isOne ? { className } : { search: names[at] }) } });
+          targets.set(names[at], {
+            className,
+            place: { kind: 'objects', ...(isOne ? { className } : { search: names[at] }) },
+          });
         });
         objects.forEach((obj, at) => {
-          if (obj) targets.set(addresses[at], { className: obj.className, place: { kind: 'object', address: obj.address } });
+          if (obj)
+            targets.set(addresses[at], {
+              className: obj.className,
+              place: { kind: 'object', address: obj.address },
+            });
         });
         return targets;
       }),

@@ -57,7 +57,11 @@ function describe(shown: View): { hash: string; title: string[]; state?: History
     case 'tab': {
       const { id, dump, visit } = shown.tab;
       const { place, title = titleOf(place) } = visit.value;
-      return { hash: hrefOf(place, dump), title: [title, dump.fileName], state: { tab: id, visit: visit.value.id } };
+      return {
+        hash: hrefOf(place, dump),
+        title: [title, dump.fileName],
+        state: { tab: id, visit: visit.value.id },
+      };
     }
   }
 }

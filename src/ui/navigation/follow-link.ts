@@ -15,7 +15,9 @@ export type Candidate = { open: OpenDump } | { recent: RecentDump };
 
 /** An identity outlives a rename, so it alone decides when the link has one. */
 const fits = (link: Link, fileName: string, identities: string[]) =>
-  link.identity ? identities.some((identity) => identity.startsWith(link.identity!)) : fileName === link.fileName;
+  link.identity
+    ? identities.some((identity) => identity.startsWith(link.identity!))
+    : fileName === link.fileName;
 
 const fitsOpen = (link: Link, dump: OpenDump) =>
   dump.state.value !== 'failed' && fits(link, dump.fileName, [dump.identity.value]);

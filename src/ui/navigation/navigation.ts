@@ -100,11 +100,14 @@ export function closeTab(tab: Tab): void {
 }
 
 export function hrefOf(place: Place, dump = activeDump.value): string {
-  return dump ? formatLink({ fileName: dump.fileName, identity: dump.identity.value, place }) : `#${formatPlace(place)}`;
+  return dump
+    ? formatLink({ fileName: dump.fileName, identity: dump.identity.value, place })
+    : `#${formatPlace(place)}`;
 }
 
 /** The whole address, to copy. */
-export const urlOf = (place: Place, dump?: OpenDump): string => new URL(hrefOf(place, dump), location.href).href;
+export const urlOf = (place: Place, dump?: OpenDump): string =>
+  new URL(hrefOf(place, dump), location.href).href;
 
 function tabOf(dump: OpenDump): Tab | undefined {
   const own = tabs.peek().filter((tab) => tab.dump === dump);

@@ -7,7 +7,8 @@ import { noteLayout } from '../workspace/layout';
 /** The note whose editor is open, by its `noteKeyOf`. */
 export const editing = signal<string | undefined>(undefined);
 
-export const noteKeyOf = ({ dump, place }: Tab): string => `${dump.identity.value}/${formatPlace(subjectOf(place.value))}`;
+export const noteKeyOf = ({ dump, place }: Tab): string =>
+  `${dump.identity.value}/${formatPlace(subjectOf(place.value))}`;
 
 /** Opens the editor on the note of the place in sight. */
 export function editNote(): void {

@@ -53,7 +53,11 @@ export function NotePane({ tab }: { tab: Tab }) {
       {isEditing ? (
         <NoteEditor key={key} notes={notes} place={place} onDone={finish} />
       ) : (
-        <div class="note-reading">{note ? <NoteText note={note} /> : <p class="muted">No note on this place yet.</p>}</div>
+        note && (
+          <div class="note-reading">
+            <NoteText note={note} />
+          </div>
+        )
       )}
     </Pane>
   );

@@ -35,8 +35,8 @@ export default function NotesScreen({ dump }: ScreenProps<'notes'>) {
       <KeepingNotice />
       {notes.length === 0 && (
         <Empty icon={NotebookText} title="No notes yet">
-          Press <kbd>N</kbd> anywhere to write a note on that place. A colleague’s investigation file can be dropped
-          here; it is merged with yours.
+          Press <kbd>N</kbd> anywhere to write a note on that place. A colleague’s investigation file can be
+          dropped here; it is merged with yours.
         </Empty>
       )}
       {notes.slice(offset, offset + limit).map((note) => (
@@ -49,7 +49,8 @@ export default function NotesScreen({ dump }: ScreenProps<'notes'>) {
 
 function NoteCard({ note }: { note: Note }) {
   const { place } = note;
-  const obj = useAnswer('objects', place.kind === 'object' ? { addresses: [place.address] } : undefined).value?.[0];
+  const obj = useAnswer('objects', place.kind === 'object' ? { addresses: [place.address] } : undefined)
+    .value?.[0];
   return (
     <div class="note-card">
       <Section

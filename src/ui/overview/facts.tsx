@@ -39,9 +39,14 @@ export function Figures({ overview }: OverviewSectionProps) {
   );
 }
 
-export function Reachability({ overview: { byStrength, byAndroidHeap, reachable, unreachable } }: OverviewSectionProps) {
+export function Reachability({
+  overview: { byStrength, byAndroidHeap, reachable, unreachable },
+}: OverviewSectionProps) {
   const whole = reachable.bytes + unreachable.bytes;
-  const strengths = STRENGTHS.map((strength) => ({ name: STRENGTH_NAMES[strength], ...byStrength[strength] }));
+  const strengths = STRENGTHS.map((strength) => ({
+    name: STRENGTH_NAMES[strength],
+    ...byStrength[strength],
+  }));
   const heaps = Object.entries(byAndroidHeap ?? {}).map(([name, tally]) => ({ name, ...tally }));
   return (
     <Section title="How it is held">
@@ -53,7 +58,9 @@ export function Reachability({ overview: { byStrength, byAndroidHeap, reachable,
   );
 }
 
-export function DumpFacts({ overview: { layout, format, idSize, runtime, accounting } }: OverviewSectionProps) {
+export function DumpFacts({
+  overview: { layout, format, idSize, runtime, accounting },
+}: OverviewSectionProps) {
   const dump = useDump();
   const { mapping } = dump.options.value;
   return (
@@ -62,7 +69,9 @@ export function DumpFacts({ overview: { layout, format, idSize, runtime, account
         <dt>File</dt>
         <dd>
           {dump.fileName}, {formatBytes(dump.origin.fileBytes)}{' '}
-          {dump.fileAccess.value !== 'attached' && <Button onClick={() => requestFile(dump)}>Allow access to read values</Button>}
+          {dump.fileAccess.value !== 'attached' && (
+            <Button onClick={() => requestFile(dump)}>Allow access to read values</Button>
+          )}
         </dd>
         <dt>Runtime</dt>
         <dd>{runtime.description}</dd>
@@ -72,8 +81,9 @@ export function DumpFacts({ overview: { layout, format, idSize, runtime, account
         </dd>
         <dt>Layout</dt>
         <dd>
-          {layout.objectHeader}-byte headers ({layout.arrayHeader} for arrays), {layout.reference}-byte references,
-          aligned to {layout.alignment}. {accounting === 'mat' ? 'As Eclipse MAT assumes.' : 'Inferred from the dump.'}
+          {layout.objectHeader}-byte headers ({layout.arrayHeader} for arrays), {layout.reference}-byte
+          references, aligned to {layout.alignment}.{' '}
+          {accounting === 'mat' ? 'As Eclipse MAT assumes.' : 'Inferred from the dump.'}
         </dd>
         <dt>Names</dt>
         <dd>

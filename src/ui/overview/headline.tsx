@@ -31,9 +31,11 @@ function Sentence({ heap, inUse }: { heap: MapCell; inUse: number }) {
     <>
       <p class="headline-main">
         {share < NOTABLE && 'Nothing stands out. At most, '}
-        <Named cell={holder} /> {holder.objects > 1 ? 'hold' : 'holds'} <strong>{formatBytes(holder.bytes)}</strong>,{' '}
-        {formatPercent(share)} of the {formatBytes(inUse)} in use.
+        <Named cell={holder} /> {holder.objects > 1 ? 'hold' : 'holds'}{' '}
+        <strong>{formatBytes(holder.bytes)}</strong>, {formatPercent(share)} of the {formatBytes(inUse)} in
+        use.
       </p>
+      {!contents && holder.objects > 1 && <p class="muted">No single object keeps them all alive.</p>}
       {contents && (
         <p class="muted">
           {contents.bytes > 0.9 * holder.bytes ? 'Nearly all' : formatBytes(contents.bytes)} of that is in{' '}
@@ -53,7 +55,10 @@ function Sentence({ heap, inUse }: { heap: MapCell; inUse: number }) {
 
 function Named({ cell }: { cell: MapCell }) {
   const { address, className = '', objects } = cell;
-  if (address) return <PlaceLink place={{ kind: 'object', address }}>{nameOf({ ...cell, address, className })}</PlaceLink>;
+  if (address)
+    return (
+      <PlaceLink place={{ kind: 'object', address }}>{nameOf({ ...cell, address, className })}</PlaceLink>
+    );
   return (
     <>
       {formatCount(objects)} <ClassLink name={className} /> {objects === 1 ? 'object' : 'objects'}

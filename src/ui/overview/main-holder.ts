@@ -20,7 +20,8 @@ const PLUMBING = /\$\w*(Node|Entry|Bin|Segment)(\[\])*$|^java\.lang\.(Object\[\]
 
 const classOf = (cell: MapCell) => cell.classObjectOf ?? cell.className ?? '';
 const isPlumbing = (cell: MapCell) => PLUMBING.test(classOf(cell));
-const isProgramsOwn = (cell: MapCell) => cell.kind === 'object' && !PLATFORM.test(classOf(cell)) && !isPlumbing(cell);
+const isProgramsOwn = (cell: MapCell) =>
+  cell.kind === 'object' && !PLATFORM.test(classOf(cell)) && !isPlumbing(cell);
 
 /** Goes down the whole heap's map along its largest branch, to where the bytes spread out. */
 export function mainHolderIn(heap: MapCell): MainHolder | undefined {
@@ -31,13 +32,23 @@ export function mainHolderIn(heap: MapCell): MainHolder | undefined {
     const next = largestIn(last);
     if (!next || next.bytes < last.bytes * (path.some(isProgramsOwn) ? MOST : MUCH)) break;
     // The map draws a linked list as its first link over a crowd of the rest.
-    if (last.kind === 'object' && next.kind === 'crowd' && !last.classObjectOf && next.className === last.className) {
+    if (
+      last.kind === 'object' &&
+      next.kind === 'crowd' &&
+      !last.classObjectOf &&
+      next.className === last.className
+    ) {
       last = { ...next, objects: next.objects + 1, bytes: last.bytes, field: last.field };
       path.pop();
     } else last = next;
     path.push(last);
   }
   const [holder, ...below] = path.slice(Math.max(0, path.findLastIndex(isProgramsOwn)));
+  // What spreads out at once still has a largest part.
+  if (below.length === 0 && holder.kind === 'object') {
+    const part = largestIn(holder);
+    return { holder, contents: part, field: part?.field };
+  }
   const contents = below.findLast((cell) => !isPlumbing(cell)) ?? below.at(-1);
   return { holder, contents, field: below[0]?.field };
 }
@@ -46,7 +57,8 @@ export function mainHolderIn(heap: MapCell): MainHolder | undefined {
 function largestIn({ children = [] }: MapCell): MapCell | undefined {
   const named = children.filter(
     // Classes have nothing in common but being classes, so a crowd of them is no holder.
-    ({ kind, className }) => kind === 'object' || (['crowd', 'others'].includes(kind) && className !== 'java.lang.Class'),
+    ({ kind, className }) =>
+      kind === 'object' || (['crowd', 'others'].includes(kind) && className !== 'java.lang.Class'),
   );
   const kinOf = (cell: MapCell) => (cell.classObjectOf ? cell.key : cell.className);
   return [...new Set(named.map(kinOf))]

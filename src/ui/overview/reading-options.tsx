@@ -27,7 +27,12 @@ export function ReadingOptions({ dump }: { dump: OpenDump }) {
           onChange={(chosen) => reopen({ snapshot: chosen })}
         />
       )}
-      <Select label="Accounting" options={ACCOUNTINGS} value={accounting} onChange={(chosen) => reopen({ accounting: chosen })} />
+      <Select
+        label="Accounting"
+        options={ACCOUNTINGS}
+        value={accounting}
+        onChange={(chosen) => reopen({ accounting: chosen })}
+      />
     </>
   );
 }

@@ -47,7 +47,15 @@ export function choicesFor(text: string, { tab, obj, classes = [] }: Surrounding
   const matching = named.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
   const ranked = [...matching, ...classes.map(classChoice)].sort((a, b) => rank(b) - rank(a));
   if (!tab || !text) return ranked;
-  return [...ranked, { label: `Strings that contain “${text}”`, icon: TextSearch, fromDump: true, run: () => go({ kind: 'objects', text }) }];
+  return [
+    ...ranked,
+    {
+      label: `Strings that contain “${text}”`,
+      icon: TextSearch,
+      fromDump: true,
+      run: () => go({ kind: 'objects', text }),
+    },
+  ];
 }
 
 const screens = (tab: Tab | undefined): Choice[] =>
@@ -59,26 +67,43 @@ const screens = (tab: Tab | undefined): Choice[] =>
 
 function otherDumps(): Choice[] {
   const open = dumps.open.value;
-  const closed = dumps.recent.value.filter(({ fingerprint }) => !open.some(({ origin }) => origin.fingerprint === fingerprint));
+  const closed = dumps.recent.value.filter(
+    ({ fingerprint }) => !open.some(({ origin }) => origin.fingerprint === fingerprint),
+  );
   return [
     ...open
       .filter((dump) => dump !== activeDump.value)
       .map((dump) => ({ label: dump.name.value, detail: 'open', icon: FileBox, run: () => showDump(dump) })),
-    ...closed.map((dump) => ({ label: dumps.recentName(dump), detail: 'recent', icon: History, run: () => openRecent(dump) })),
+    ...closed.map((dump) => ({
+      label: dumps.recentName(dump),
+      detail: 'recent',
+      icon: History,
+      run: () => openRecent(dump),
+    })),
   ];
 }
 
 function commands(tab: Tab | undefined, obj: Obj | null | undefined): Choice[] {
   if (!tab) return GENERAL_COMMANDS;
   const onObject = obj
-    ? actionsFor(obj).map((action) => ({ ...action, detail: nameOf(obj), run: () => action.run(obj, tab.dump) }))
+    ? actionsFor(obj).map((action) => ({
+        ...action,
+        detail: nameOf(obj),
+        run: () => action.run(obj, tab.dump),
+      }))
     : [];
-  return [...onObject, ...TAB_COMMANDS.map((command) => ({ ...command, run: () => command.run(tab) })), ...GENERAL_COMMANDS];
+  return [
+    ...onObject,
+    ...TAB_COMMANDS.map((command) => ({ ...command, run: () => command.run(tab) })),
+    ...GENERAL_COMMANDS,
+  ];
 }
 
 const classChoice = ({ className, objects, shallowBytes }: HistogramRow): Choice => ({
   label: simpleName(className),
-  detail: [packageOf(className), plural(objects, 'object'), formatBytes(shallowBytes)].filter(Boolean).join(' · '),
+  detail: [packageOf(className), plural(objects, 'object'), formatBytes(shallowBytes)]
+    .filter(Boolean)
+    .join(' · '),
   icon: Braces,
   fromDump: true,
   run: () => go({ kind: 'objects', className }),

@@ -19,11 +19,15 @@ export default function Palette({ onClose }: { onClose(): void }) {
   const address = inspected.value;
 
   const objects = useWork(
-    tab && address ? (task) => tab.dump.ask('objects', { addresses: [address] }, { ...task, visibility: 'all' }) : undefined,
+    tab && address
+      ? (task) => tab.dump.ask('objects', { addresses: [address] }, { ...task, visibility: 'all' })
+      : undefined,
     [tab, address],
   );
   const classes = useWork(
-    tab && text ? (task) => tab.dump.ask('histogram', { filter: text, sortBy: 'shallow', limit: MOST_CLASSES }, task) : undefined,
+    tab && text
+      ? (task) => tab.dump.ask('histogram', { filter: text, sortBy: 'shallow', limit: MOST_CLASSES }, task)
+      : undefined,
     [tab, text],
   );
   const choices = choicesFor(text, { tab, obj: objects.value?.[0], classes: classes.value?.rows });
@@ -37,7 +41,10 @@ export default function Palette({ onClose }: { onClose(): void }) {
     choice.run();
   }
 
-  useLayoutEffect(() => document.getElementById(`choice-${at}`)?.scrollIntoView({ block: 'nearest' }), [at, text]);
+  useLayoutEffect(
+    () => document.getElementById(`choice-${at}`)?.scrollIntoView({ block: 'nearest' }),
+    [at, text],
+  );
   // Enter may come before the classes for the last letter have. Only a screen or command need not wait for them.
   useLayoutEffect(() => {
     if (entered && (!classes.loading || !choices[at]?.fromDump)) run(choices[at]);
@@ -66,7 +73,11 @@ export default function Palette({ onClose }: { onClose(): void }) {
           aria-expanded={choices.length > 0}
           aria-controls="choices"
           aria-activedescendant={at >= 0 ? `choice-${at}` : undefined}
-          placeholder={tab ? 'A screen, a class, an address, a string or a command' : 'A recent dump, a link or a command'}
+          placeholder={
+            tab
+              ? 'A screen, a class, an address, a string or a command'
+              : 'A recent dump, a link or a command'
+          }
           spellcheck={false}
           autocomplete="off"
           value={typed}
@@ -93,7 +104,9 @@ export default function Palette({ onClose }: { onClose(): void }) {
           </li>
         ))}
       </ul>
-      {choices.length === 0 && <p class="state">Nothing matches. Open a dump to search its classes and strings.</p>}
+      {choices.length === 0 && (
+        <p class="state">Nothing matches. Open a dump to search its classes and strings.</p>
+      )}
     </dialog>
   );
 }

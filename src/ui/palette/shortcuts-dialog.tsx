@@ -31,7 +31,11 @@ export function ShortcutsDialog({ commands, onClose }: ShortcutsDialogProps) {
         )}
       </ul>
       <label class="row muted">
-        <input type="checkbox" checked={letterKeys.value} onChange={() => (letterKeys.value = !letterKeys.value)} />
+        <input
+          type="checkbox"
+          checked={letterKeys.value}
+          onChange={() => (letterKeys.value = !letterKeys.value)}
+        />
         Use the single-key shortcuts
       </label>
     </Dialog>

@@ -60,7 +60,9 @@ export function ArrayContents({ obj }: { obj: ObjectDescription }) {
           ) : (
             <>
               <ul class="plain-list" key={offset}>
-                {values?.map((value, at) => <ValueRow name={`[${offset + at}]`} type={elementType} value={value} />)}
+                {values?.map((value, at) => (
+                  <ValueRow name={`[${offset + at}]`} type={elementType} value={value} />
+                ))}
               </ul>
               {hex && <TextBlock text={hexDump(hex, offset, total)} />}
               {text !== undefined && <TextBlock text={text} wrap />}

@@ -50,7 +50,11 @@ function ChainSteps({ chain: { steps } }: ChainSectionProps) {
       </ol>
       {(!collapse.value || steps.some((step) => step.collapsed)) && (
         <label class="row muted">
-          <input type="checkbox" checked={!collapse.value} onChange={() => (collapse.value = !collapse.value)} />
+          <input
+            type="checkbox"
+            checked={!collapse.value}
+            onChange={() => (collapse.value = !collapse.value)}
+          />
           Show the insides of collections
         </label>
       )}
@@ -60,11 +64,15 @@ function ChainSteps({ chain: { steps } }: ChainSectionProps) {
 
 function Step({ step }: { step: ChainStep }) {
   const { reference, referenceStrength, declaredBy, collapsed, frame } = step;
-  const details = [declaredBy && `Declared by ${declaredBy}`, collapsed && `Through ${plural(collapsed, 'object')} of the collection`];
+  const details = [
+    declaredBy && `Declared by ${declaredBy}`,
+    collapsed && `Through ${plural(collapsed, 'object')} of the collection`,
+  ];
   return (
     <li class={referenceStrength ? 'weak' : undefined}>
       <div class="chain-reference" title={details.filter(Boolean).join('\n')}>
-        <span class="mono">{withoutHiddenSuffix(reference)}</span> {referenceStrength && <Badge kind="warning">{referenceStrength}</Badge>}
+        <span class="mono">{withoutHiddenSuffix(reference)}</span>{' '}
+        {referenceStrength && <Badge kind="warning">{referenceStrength}</Badge>}
         {frame && <div class="mono">at {frame}</div>}
       </div>
       <div class="chain-object">

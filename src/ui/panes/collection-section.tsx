@@ -26,9 +26,14 @@ export function CollectionContents({ address }: { address: string }) {
           {warning && <Notice kind="warning">{warning}</Notice>}
           {total === 0 && <p class="pane-remark">Empty</p>}
           <ul class="plain-list" key={offset}>
-            {elements?.map((value, at) => <ValueRow name={`[${offset + at}]`} value={value} />)}
+            {elements?.map((value, at) => (
+              <ValueRow name={`[${offset + at}]`} value={value} />
+            ))}
             {entries?.map(({ key, value }) => (
-              <ValueRow name={isObj(key) ? (key.text ?? key.preview ?? key.address) : String(key)} value={value}>
+              <ValueRow
+                name={isObj(key) ? (key.text ?? key.preview ?? key.address) : String(key)}
+                value={value}
+              >
                 <span class="entry-key truncate">
                   <ValueText value={key} />
                 </span>{' '}

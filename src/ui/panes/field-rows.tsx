@@ -43,7 +43,11 @@ export function ValueRow({ name, value, type, children = name }: ValueRowProps) 
   const obj = isObj(value) ? value : undefined;
   const opens = obj && obj.text === undefined;
   return (
-    <TreeRow name={name} retainedBytes={obj?.retainedBytes} beneath={opens && <Insides address={obj.address} />}>
+    <TreeRow
+      name={name}
+      retainedBytes={obj?.retainedBytes}
+      beneath={opens && <Insides address={obj.address} />}
+    >
       <span class="field-name">{children}</span> <ValueText value={value} type={type} />
     </TreeRow>
   );
@@ -56,7 +60,10 @@ export function ValueText({ value, type }: { value: Value; type?: ValueType }) {
   if (value.text === undefined && value.preview === undefined) return <ObjectLink obj={value} />;
   // The value is what matters, so it stands for the object.
   return (
-    <PlaceLink place={{ kind: 'object', address: value.address }} title={`${value.className} ${value.address}`}>
+    <PlaceLink
+      place={{ kind: 'object', address: value.address }}
+      title={`${value.className} ${value.address}`}
+    >
       <Preview obj={value} />
       {value.text === undefined && <span class="muted"> {nameOf(value)}</span>}
     </PlaceLink>
@@ -69,7 +76,11 @@ function Insides({ address }: { address: string }) {
       {(obj) => {
         if (obj.length !== undefined) return <ArrayContents obj={obj} />;
         if (obj.collection && !obj.fileNeeded) return <CollectionContents address={address} />;
-        return obj.fields.length > 0 ? <FieldRows fields={obj.fields} /> : <p class="pane-remark">No fields</p>;
+        return obj.fields.length > 0 ? (
+          <FieldRows fields={obj.fields} />
+        ) : (
+          <p class="pane-remark">No fields</p>
+        );
       }}
     </Answered>
   );

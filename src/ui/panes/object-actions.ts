@@ -43,4 +43,5 @@ const OBJECT_ACTIONS: ObjectAction[] = [
   },
 ];
 
-export const actionsFor = (obj: Obj): ObjectAction[] => OBJECT_ACTIONS.filter((action) => action.appliesTo?.(obj) ?? true);
+export const actionsFor = (obj: Obj): ObjectAction[] =>
+  OBJECT_ACTIONS.filter((action) => action.appliesTo?.(obj) ?? true);

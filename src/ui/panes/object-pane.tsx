@@ -96,7 +96,9 @@ function Heading({ obj }: ObjectSectionProps) {
           {dominator ? (
             <ObjectLink obj={dominator} />
           ) : (
-            <span class="muted">{obj.strength === 'unreachable' ? 'None: it is garbage' : 'Only the GC roots'}</span>
+            <span class="muted">
+              {obj.strength === 'unreachable' ? 'None: it is garbage' : 'Only the GC roots'}
+            </span>
           )}
         </dd>
       </dl>

@@ -17,7 +17,11 @@ export default function ObjectScreen({ dump, place: { address } }: ScreenProps<'
     if (obj?.address === address) activeTab.peek()?.amend({ title: `${nameOf(obj)} ${address}` });
   }, [obj, address]);
   return (
-    <Screen title={obj ? nameOf(obj) : 'Object'} subtitle={obj && `retains ${formatBytes(obj.retainedBytes)}`} fill>
+    <Screen
+      title={obj ? nameOf(obj) : 'Object'}
+      subtitle={obj && `retains ${formatBytes(obj.retainedBytes)}`}
+      fill
+    >
       <Answered answer={answer} empty={([found]) => !found && <Missing address={address} />}>
         {() => <DominatorMap dump={dump} object={obj?.address} />}
       </Answered>

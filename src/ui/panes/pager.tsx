@@ -9,7 +9,11 @@ export function usePaging(limit: number) {
 }
 
 /** Steps through a long list, or jumps to any index in it. */
-export function Pager({ total, paging: { offset, limit }, setOffset }: ReturnType<typeof usePaging> & { total: number }) {
+export function Pager({
+  total,
+  paging: { offset, limit },
+  setOffset,
+}: ReturnType<typeof usePaging> & { total: number }) {
   if (total <= limit && offset === 0) return null;
   const moveTo = (to: number) => setOffset(Math.max(0, Math.min(total - 1, Math.floor(to) || 0)));
   return (
@@ -26,7 +30,12 @@ export function Pager({ total, paging: { offset, limit }, setOffset }: ReturnTyp
       <span class="truncate spacer">
         to {formatCount(Math.min(total, offset + limit) - 1)} of {formatCount(total)}
       </span>
-      <IconButton icon={ChevronLeft} label="Previous page" disabled={offset === 0} onClick={() => moveTo(offset - limit)} />
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous page"
+        disabled={offset === 0}
+        onClick={() => moveTo(offset - limit)}
+      />
       <IconButton
         icon={ChevronRight}
         label="Next page"

@@ -18,7 +18,12 @@ export function TreeRow({ name, retainedBytes, beneath, children }: TreeRowProps
     <li>
       <div class="tree-row">
         {beneath && (
-          <button type="button" aria-label={`Expand ${name}`} aria-expanded={open} onClick={() => setOpen(!open)}>
+          <button
+            type="button"
+            aria-label={`Expand ${name}`}
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
             {open ? <ChevronDown /> : <ChevronRight />}
           </button>
         )}

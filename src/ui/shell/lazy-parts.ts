@@ -9,7 +9,10 @@ export const Palette = lazy(() => import('../palette/palette'));
 
 type AnyScreen = ComponentType<{ dump?: OpenDump; place: Place }>;
 const screens = new Map(
-  Object.entries(SCREENS).map(([kind, { load }]) => [kind, lazy(load as () => Promise<{ default: AnyScreen }>)]),
+  Object.entries(SCREENS).map(([kind, { load }]) => [
+    kind,
+    lazy(load as () => Promise<{ default: AnyScreen }>),
+  ]),
 );
 
 export const screenOf = (kind: PlaceKind) => screens.get(kind)!;

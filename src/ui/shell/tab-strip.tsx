@@ -11,8 +11,18 @@ export function TabStrip({ active }: { active: Tab }) {
   const tabs = tabsOf(active.dump);
   return (
     <nav class="tab-strip" aria-label="Tabs">
-      <IconButton icon={ArrowLeft} label="Back in this tab" disabled={!active.canStep(-1)} onClick={() => step(-1)} />
-      <IconButton icon={ArrowRight} label="Forward in this tab" disabled={!active.canStep(1)} onClick={() => step(1)} />
+      <IconButton
+        icon={ArrowLeft}
+        label="Back in this tab"
+        disabled={!active.canStep(-1)}
+        onClick={() => step(-1)}
+      />
+      <IconButton
+        icon={ArrowRight}
+        label="Forward in this tab"
+        disabled={!active.canStep(1)}
+        onClick={() => step(1)}
+      />
       <ul class="plain-list">
         {tabs.map((tab) => (
           <TabLabel key={tab.id} tab={tab} isActive={tab === active} closable={tabs.length > 1} />
@@ -37,8 +47,18 @@ function TabLabel({ tab, isActive, closable }: { tab: Tab; isActive: boolean; cl
     if (isActive && closable) item.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [isActive]);
   return (
-    <li ref={item} class={isActive ? 'tab active' : 'tab'} onAuxClick={({ button }) => button === 1 && closeTab(tab)}>
-      <button type="button" class="tab-label" title={title} aria-current={isActive} onClick={() => showTab(tab)}>
+    <li
+      ref={item}
+      class={isActive ? 'tab active' : 'tab'}
+      onAuxClick={({ button }) => button === 1 && closeTab(tab)}
+    >
+      <button
+        type="button"
+        class="tab-label"
+        title={title}
+        aria-current={isActive}
+        onClick={() => showTab(tab)}
+      >
         <Icon />
         <span class="truncate">{title}</span>
       </button>

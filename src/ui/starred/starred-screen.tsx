@@ -44,7 +44,12 @@ export default function StarredScreen({ dump }: ScreenProps<'starred'>) {
     <Screen title="Starred" fill>
       <Answered answer={answer} empty={() => rows.length === 0 && <NoStars />}>
         {() => (
-          <VirtualTable label="Starred objects" columns={columns} rows={rows} onActive={(obj) => inspect(obj.address)} />
+          <VirtualTable
+            label="Starred objects"
+            columns={columns}
+            rows={rows}
+            onActive={(obj) => inspect(obj.address)}
+          />
         )}
       </Answered>
     </Screen>

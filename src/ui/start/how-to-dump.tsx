@@ -49,7 +49,11 @@ export function HowToDump() {
           <p class="muted">{why}</p>
           <div class="row">
             <pre>{commands}</pre>
-            <IconButton icon={Copy} label={`Copy ${commands.split(' ')[0]}`} onClick={() => copyText(commands, 'the command')} />
+            <IconButton
+              icon={Copy}
+              label={`Copy ${commands.split(' ')[0]}`}
+              onClick={() => copyText(commands, 'the command')}
+            />
           </div>
         </div>
       ))}

@@ -39,7 +39,11 @@ export function LinkPage({ link, searching, problem }: LinkPageProps) {
             </ul>
           )}
           <div class="row hero-actions">
-            <Button kind={candidates.length > 0 ? undefined : 'primary'} icon={FolderOpen} onClick={chooseFiles}>
+            <Button
+              kind={candidates.length > 0 ? undefined : 'primary'}
+              icon={FolderOpen}
+              onClick={chooseFiles}
+            >
               Choose the file…
             </Button>
             <span class="muted">or drop it anywhere on this page</span>

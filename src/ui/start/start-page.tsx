@@ -4,6 +4,7 @@ import { LISTED_SCREENS } from '../screens';
 import { DUMP_SOURCES } from '../shell/extras';
 import { Button } from '../widgets/buttons';
 import { PlaceLink } from '../widgets/links';
+import { Notice } from '../widgets/states';
 import { HowToDump } from './how-to-dump';
 import { RecentList } from './recent-list';
 import './start.css';
@@ -12,6 +13,12 @@ export function StartPage() {
   return (
     <main class="start-page">
       <div class="start-column">
+        {!isSecureContext && (
+          <Notice kind="danger">
+            Browsers withhold storage and hashing from a page served over plain HTTP, so no dump can open
+            here. Serve Holdfast over HTTPS, or from localhost.
+          </Notice>
+        )}
         <div class="hero">
           <div class="stack">
             <h1>What is holding this memory?</h1>

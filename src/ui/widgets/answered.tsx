@@ -21,9 +21,9 @@ export function Answered<Value>({ answer, label, empty, children }: AnsweredProp
   const { value, error, loading, progress } = answer;
   if (isFileNeeded(error)) return <FileWanted />;
   if (error) return <Failed error={error} onRetry={answer.retry} />;
-  if (answer.cancelled) return <Empty actions={<Button onClick={answer.retry}>Run again</Button>}>Cancelled.</Empty>;
-  // Work that reports progress is slow, so the previous answer would be misleading by then.
-  if (loading && (value === undefined || progress !== undefined)) {
+  if (answer.cancelled)
+    return <Empty actions={<Button onClick={answer.retry}>Run again</Button>}>Cancelled.</Empty>;
+  if (answer.slow || (loading && value === undefined)) {
     return <Loading label={label} progress={progress} onCancel={answer.cancel} />;
   }
   return <>{value !== undefined && (empty?.(value) || children(value))}</>;
@@ -32,7 +32,10 @@ export function Answered<Value>({ answer, label, empty, children }: AnsweredProp
 export function FileWanted() {
   const dump = useDump();
   return (
-    <Empty icon={FileKey} actions={<Button onClick={() => requestFile(dump)}>Allow access to the file</Button>}>
+    <Empty
+      icon={FileKey}
+      actions={<Button onClick={() => requestFile(dump)}>Allow access to the file</Button>}
+    >
       Values are read from {dump.fileName}, and only its index is open.
     </Empty>
   );

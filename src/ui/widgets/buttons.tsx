@@ -18,9 +18,19 @@ export function Button({ kind, icon: Icon, children, ...rest }: ButtonProps) {
   );
 }
 
-export function IconButton({ icon: Icon, label, ...rest }: NativeProps & { icon: LucideIcon; label: string }) {
+export function IconButton({
+  icon: Icon,
+  label,
+  ...rest
+}: NativeProps & { icon: LucideIcon; label: string }) {
   return (
-    <button type="button" class="button quiet icon-only" aria-label={label} title={label} {...(rest as object)}>
+    <button
+      type="button"
+      class="button quiet icon-only"
+      aria-label={label}
+      title={label}
+      {...(rest as object)}
+    >
       <Icon />
     </button>
   );
@@ -42,7 +52,12 @@ export function Segmented<Value extends string | number>(props: ChoiceProps<Valu
   return (
     <div class="segmented" role="group" aria-label={props.label}>
       {optionsOf(props).map(({ value, label, icon: Icon }) => (
-        <button key={value} type="button" aria-pressed={value === props.value} onClick={() => props.onChange(value)}>
+        <button
+          key={value}
+          type="button"
+          aria-pressed={value === props.value}
+          onClick={() => props.onChange(value)}
+        >
           {Icon && <Icon />}
           {label}
         </button>

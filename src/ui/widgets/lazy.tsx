@@ -9,7 +9,10 @@ export function lazy<Props extends object>(load: () => Promise<{ default: Compon
   const preload = () =>
     (started ??= load().then(
       (module) => (loaded.value = module),
-      () => (loaded.value = { error: 'This part of Holdfast could not be loaded. Reload the page to fetch it again.' }),
+      () =>
+        (loaded.value = {
+          error: 'This part of Holdfast could not be loaded. Reload the page to fetch it again.',
+        }),
     ));
   function Lazy(props: Props) {
     const { default: Component, error } = loaded.value;

@@ -78,6 +78,12 @@ export function Notice({ kind = 'info', children, actions }: NoticeProps) {
   );
 }
 
-export function Badge({ kind, children }: { kind?: 'accent' | 'warning' | 'danger' | 'success'; children: ComponentChildren }) {
+export function Badge({
+  kind,
+  children,
+}: {
+  kind?: 'accent' | 'warning' | 'danger' | 'success';
+  children: ComponentChildren;
+}) {
   return <span class={`badge ${kind ?? ''}`}>{children}</span>;
 }

@@ -8,6 +8,8 @@ export interface Answer<Value> {
   value: Value | undefined;
   error: unknown;
   loading: boolean;
+  /** It has been loading for so long that the previous answer would mislead. */
+  slow: boolean;
   cancelled: boolean;
   /** From 0 to 1, once the work has reported any. */
   progress: number | undefined;
@@ -21,11 +23,17 @@ interface Outcome<Value> {
   value?: Value;
   error?: unknown;
   cancelled?: boolean;
+  slow?: boolean;
   progress?: number;
 }
 
+const SLOW_MS = 400;
+
 /** Runs `work` whenever `inputs` change, and cancels the run before. Without `work`, there is no answer. */
-export function useWork<Value>(work: ((task: Task) => Promise<Value>) | undefined, inputs: unknown[]): Answer<Value> {
+export function useWork<Value>(
+  work: ((task: Task) => Promise<Value>) | undefined,
+  inputs: unknown[],
+): Answer<Value> {
   const [attempt, setAttempt] = useState(0);
   const [outcome, setOutcome] = useState<Outcome<Value>>();
   const all = [...inputs, attempt, !work];
@@ -36,15 +44,21 @@ export function useWork<Value>(work: ((task: Task) => Promise<Value>) | undefine
   const run = latest.current;
 
   useEffect(() => {
+    if (!work) return setOutcome(undefined);
     const { signal } = run.controller;
-    const settle = (result: Partial<Outcome<Value>>) => signal.aborted || setOutcome({ run, done: true, ...result });
-    const onProgress = (progress: number) =>
+    const report = (news: Partial<Outcome<Value>>) =>
       signal.aborted ||
-      setOutcome((last) => (last?.run === run && last.done ? last : { run, done: false, value: last?.value, progress }));
-    work?.({ signal, onProgress }).then(
-      (value) => settle({ value }),
-      (error: unknown) => settle({ error }),
-    );
+      setOutcome((last) => {
+        if (last?.run !== run) return { run, done: false, value: last?.value, ...news };
+        return last.done ? last : { ...last, ...news };
+      });
+    const timer = setTimeout(() => report({ slow: true }), SLOW_MS);
+    void work({ signal, onProgress: (progress) => report({ progress }) })
+      .then(
+        (value) => report({ done: true, value }),
+        (error: unknown) => report({ done: true, value: undefined, error }),
+      )
+      .finally(() => clearTimeout(timer));
     return () => run.controller.abort();
   }, [run]);
 
@@ -53,6 +67,7 @@ export function useWork<Value>(work: ((task: Task) => Promise<Value>) | undefine
     value: work && outcome?.value,
     error: own?.error,
     loading: work !== undefined && !own?.done,
+    slow: own?.slow === true && !own.done,
     cancelled: own?.cancelled ?? false,
     progress: own?.progress,
     cancel() {
@@ -64,23 +79,34 @@ export function useWork<Value>(work: ((task: Task) => Promise<Value>) | undefine
 }
 
 /** Asks the surrounding dump, and again when the arguments or the dump change. `undefined` asks nothing. */
-export function useAnswer<Name extends QuestionName>(name: Name, args: ArgsOf<Name> | undefined): Answer<AnswerOf<Name>> {
+export function useAnswer<Name extends QuestionName>(
+  name: Name,
+  args: ArgsOf<Name> | undefined,
+): Answer<AnswerOf<Name>> {
   return useDumpWork(args && ((ask) => ask(name, args)), [name, JSON.stringify(args)]);
 }
 
 /** The answer says which page it is, since the previous one stays in sight while the next loads. */
-export function usePagedAnswer<Name extends QuestionName>(name: Name, args: ArgsOf<Name> & { offset: number }) {
-  return useDumpWork(async (ask) => ({ ...(await ask(name, args)), offset: args.offset }), [name, JSON.stringify(args)]);
+export function usePagedAnswer<Name extends QuestionName>(
+  name: Name,
+  args: ArgsOf<Name> & { offset: number },
+) {
+  return useDumpWork(
+    async (ask) => ({ ...(await ask(name, args)), offset: args.offset }),
+    [name, JSON.stringify(args)],
+  );
 }
 
 type Ask = <Name extends QuestionName>(name: Name, args: ArgsOf<Name>) => Promise<AnswerOf<Name>>;
 
 /** The person sees every value. */
-function useDumpWork<Value>(work: ((ask: Ask) => Promise<Value>) | undefined, inputs: unknown[]): Answer<Value> {
+function useDumpWork<Value>(
+  work: ((ask: Ask) => Promise<Value>) | undefined,
+  inputs: unknown[],
+): Answer<Value> {
   const dump = useDump();
-  return useWork(work && ((task) => work((name, args) => dump.ask(name, args, { ...task, visibility: 'all' }))), [
-    dump,
-    dump.revision.value,
-    ...inputs,
-  ]);
+  return useWork(
+    work && ((task) => work((name, args) => dump.ask(name, args, { ...task, visibility: 'all' }))),
+    [dump, dump.revision.value, ...inputs],
+  );
 }

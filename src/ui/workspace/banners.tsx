@@ -19,7 +19,9 @@ export function Banners({ dump }: { dump: OpenDump }) {
       {unsaved && (
         <Notice
           kind="danger"
-          actions={<Button onClick={() => downloadInvestigation(dump).catch(reportFailure)}>Export them</Button>}
+          actions={
+            <Button onClick={() => downloadInvestigation(dump).catch(reportFailure)}>Export them</Button>
+          }
         >
           {unsaved}
         </Notice>
@@ -73,10 +75,14 @@ export function UnmetLink({ dump }: { dump: OpenDump }) {
   const link = unmetLink.value;
   if (!link || dump.state.value === 'indexing') return null;
   return (
-    <Notice kind="warning" actions={<Button onClick={() => (unmetLink.value = undefined)}>Forget the link</Button>}>
+    <Notice
+      kind="warning"
+      actions={<Button onClick={() => (unmetLink.value = undefined)}>Forget the link</Button>}
+    >
       The link to {titleOf(link.place)} still needs {link.fileName}
-      {link.identity && `~${link.identity}`}: this {dump.state.value === 'failed' ? 'file did not open' : 'is another dump'}.
-      Drop the right one to follow it.
+      {link.identity && `~${link.identity}`}: this{' '}
+      {dump.state.value === 'failed' ? 'file did not open' : 'is another dump'}. Drop the right one to follow
+      it.
     </Notice>
   );
 }

@@ -21,31 +21,44 @@ const REDRAW_MS = 250;
 const EARLY_ROWS = 18;
 
 export function Indexing({ dump }: { dump: OpenDump }) {
-  const rows = dump.earlyHistogram.value;
+  const { progress, rows } = useSampled(dump);
   return (
     <Screen
       title={`Opening ${dump.fileName}`}
       subtitle={formatBytes(dump.origin.fileBytes)}
       toolbar={<Button onClick={() => dump.close()}>Cancel</Button>}
     >
-      <Phases dump={dump} />
+      <Phases progress={progress} />
       {rows && <EarlyHistogram rows={rows} />}
     </Screen>
   );
 }
 
-function Phases({ dump }: { dump: OpenDump }) {
+/** Keeps the last that the dump said, so that nothing is drawn again as the open ends. */
+function useSampled(dump: OpenDump) {
   const [progress, setProgress] = useState(dump.progress.peek());
+  const [rows, setRows] = useState(dump.earlyHistogram.peek());
   useEffect(() => {
-    const timer = setInterval(() => setProgress(dump.progress.peek()), REDRAW_MS);
-    return () => clearInterval(timer);
+    const timer = setInterval(() => setProgress((last) => dump.progress.peek() ?? last), REDRAW_MS);
+    const unsubscribe = dump.earlyHistogram.subscribe((found) => found && setRows(found));
+    return () => {
+      clearInterval(timer);
+      unsubscribe();
+    };
   }, [dump]);
+  return { progress, rows };
+}
+
+function Phases({ progress }: { progress: IndexProgress | undefined }) {
   const now = INDEX_PHASES.indexOf(progress?.phase ?? INDEX_PHASES[0]);
   return (
     <ol class="phases plain-list" aria-busy="true">
       {INDEX_PHASES.map((phase, at) => (
         <li aria-current={at === now ? 'step' : undefined}>
-          <ProgressBar label={PHASE_NAMES[phase]} fraction={at === now ? (progress?.fraction ?? 0) : Number(at < now)} />
+          <ProgressBar
+            label={PHASE_NAMES[phase]}
+            fraction={at === now ? (progress?.fraction ?? 0) : Number(at < now)}
+          />
           <div class="row">
             {PHASE_NAMES[phase]}
             {at < now && <Check />}
@@ -57,7 +70,10 @@ function Phases({ dump }: { dump: OpenDump }) {
 }
 
 function EarlyHistogram({ rows }: { rows: EarlyHistogramRow[] }) {
-  const largest = useMemo(() => rows.toSorted((a, b) => b.shallowBytes - a.shallowBytes).slice(0, EARLY_ROWS), [rows]);
+  const largest = useMemo(
+    () => rows.toSorted((a, b) => b.shallowBytes - a.shallowBytes).slice(0, EARLY_ROWS),
+    [rows],
+  );
   const objects = rows.reduce((sum, row) => sum + row.objects, 0);
   const bytes = rows.reduce((sum, row) => sum + row.shallowBytes, 0);
   return (
@@ -70,7 +86,15 @@ function EarlyHistogram({ rows }: { rows: EarlyHistogramRow[] }) {
           </span>
         }
       >
-        <TallyTable heading="Class" whole={bytes} rows={largest.map(({ className, objects, shallowBytes }) => ({ name: <ClassLink name={className} full />, objects, bytes: shallowBytes }))} />
+        <TallyTable
+          heading="Class"
+          whole={bytes}
+          rows={largest.map(({ className, objects, shallowBytes }) => ({
+            name: <ClassLink name={className} full />,
+            objects,
+            bytes: shallowBytes,
+          }))}
+        />
       </Section>
     </div>
   );

@@ -24,12 +24,13 @@ interface PaneProps {
   icon: LucideIcon;
   /** Beside the label, folded or not. */
   head?: ComponentChildren;
-  children: ComponentChildren;
+  /** With none, only its head shows. */
+  children?: ComponentChildren;
 }
 
 /** A pane whose edge drags, and which folds down to its label. Folded, it asks the dump nothing. */
 export function Pane({ layout: { size, folded }, side, label, icon, head, children }: PaneProps) {
-  const open = !folded.value;
+  const open = !folded.value && Boolean(children);
   return (
     <section
       class={`pane ${side} ${open ? '' : 'folded'}`}
@@ -43,6 +44,7 @@ export function Pane({ layout: { size, folded }, side, label, icon, head, childr
           icon={icon}
           label={`${open ? 'Fold' : 'Unfold'} the pane: ${label}`}
           aria-expanded={open}
+          disabled={!children}
           onClick={() => (folded.value = open)}
         />
       </div>

@@ -17,7 +17,11 @@ export function Sidebar({ place: current }: { place: Place }) {
             <div role="group" aria-label={group}>
               <div class="sidebar-group">{group}</div>
               {screens.map(({ place, title, icon: Icon }) => (
-                <PlaceLink place={place} title={title} aria-current={place.kind === current.kind ? 'page' : undefined}>
+                <PlaceLink
+                  place={place}
+                  title={title}
+                  aria-current={place.kind === current.kind ? 'page' : undefined}
+                >
                   <Icon />
                   <span class="truncate">{title}</span>
                 </PlaceLink>

@@ -16,28 +16,35 @@ import { Indexing } from './indexing';
 import { chainLayout, objectLayout } from './layout';
 import { Pane } from './pane';
 import { Sidebar } from './sidebar';
+import { useAgentsFirst } from './use-agents-first';
 import './workspace.css';
 
 /** Everything under the top bar while a dump is in sight. */
 export default function Workspace({ tab }: { tab: Tab }) {
+  return (
+    <DumpContext.Provider key={tab.dump.id} value={tab.dump}>
+      <DumpView tab={tab} />
+    </DumpContext.Provider>
+  );
+}
+
+function DumpView({ tab }: { tab: Tab }) {
   const { dump } = tab;
   const state = dump.state.value;
-  const isReadable = state === 'saving' || state === 'ready';
+  const isReadable = useAgentsFirst(state === 'saving' || state === 'ready');
   return (
-    <DumpContext.Provider key={dump.id} value={dump}>
-      <div class="workspace">
-        {state !== 'failed' && <Sidebar place={tab.place.value} />}
-        <main>
-          <div class="banners">
-            <UnmetLink dump={dump} />
-            {isReadable && <Banners dump={dump} />}
-          </div>
-          {state === 'indexing' && <Indexing dump={dump} />}
-          {state === 'failed' && <FailedOpen dump={dump} />}
-          {isReadable && <Panes tab={tab} />}
-        </main>
-      </div>
-    </DumpContext.Provider>
+    <div class="workspace">
+      {state !== 'failed' && <Sidebar place={tab.place.value} />}
+      <main>
+        <div class="banners">
+          <UnmetLink dump={dump} />
+          {isReadable && <Banners dump={dump} />}
+        </div>
+        {state !== 'failed' && !isReadable && <Indexing dump={dump} />}
+        {state === 'failed' && <FailedOpen dump={dump} />}
+        {isReadable && <Panes tab={tab} />}
+      </main>
+    </div>
   );
 }
 
@@ -51,7 +58,7 @@ function Panes({ tab }: { tab: Tab }) {
     return () => window.removeEventListener('keydown', runCommandKey);
   }, []);
   return (
-    <div class="panes">
+    <div class={address ? 'panes' : 'panes vacant'}>
       {hasSides && (
         <Pane key="chain" layout={chainLayout} side="left" label="Chain from a GC root" icon={PanelLeft}>
           <ChainPane address={address} />

@@ -31,14 +31,20 @@ test('axe finds no serious problem on any screen, in either theme', { timeout: 3
   }
 
   await app.open(SAMPLE);
-  const [{ address }] = (await app.call('find_objects', { className: 'shop.Session', exactMatch: true })).objects;
-  await app.call('take_note', { place: address, text: `A \`Session\` at ${address}\n\n- [x] read\n\n|a|\n|-|\n|b|` });
+  const [{ address }] = (await app.call('find_objects', { className: 'shop.Session', exactMatch: true }))
+    .objects;
+  await app.call('take_note', {
+    place: address,
+    text: `A \`Session\` at ${address}\n\n- [x] read\n\n|a|\n|-|\n|b|`,
+  });
   await writeNote(app, 'See the [histogram](histogram).');
 
   // A screen that needs a subject gets one here. The rest open as the sidebar opens them.
   const places: Partial<Record<string, Place>> = { object: { kind: 'object', address } };
   for (const kind of Object.keys(SCREENS)) {
-    await page.goto(app.url + formatLink({ fileName: 'sample.hprof.gz', place: places[kind] ?? ({ kind } as Place) }));
+    await page.goto(
+      app.url + formatLink({ fileName: 'sample.hprof.gz', place: places[kind] ?? ({ kind } as Place) }),
+    );
     await expect.poll(() => page.url()).toMatch(new RegExp(`~\\w+/${kind}`));
     await page.getByRole('heading', { level: 1 }).waitFor();
     if (kind === 'object') await page.getByRole('button', { name: 'Star', exact: true }).click();

@@ -11,7 +11,9 @@ test('a link is short, leads into the open dump, and reopens it after a restart'
   await page.getByRole('button', { name: 'Copy a link to this place' }).click();
   await page.getByText('Copied the link').waitFor();
   const link = await page.evaluate(() => navigator.clipboard.readText());
-  expect(link.replace(app.url, '')).toMatch(new RegExp(`^#/shop\\.hprof~[0-9a-f]{6}/object/${settings.hex}$`));
+  expect(link.replace(app.url, '')).toMatch(
+    new RegExp(`^#/shop\\.hprof~[0-9a-f]{6}/object/${settings.hex}$`),
+  );
 
   await page.goto(`${app.url}#/shop.hprof/histogram`);
   await heading(app).toBe('Histogram');

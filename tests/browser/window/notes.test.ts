@@ -2,7 +2,17 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openApp } from '../../support/app';
 import { temporaryFile } from '../../support/files';
-import { dropAndWait, heading, notePane, openShop, showObject, showScreen, textOf, untilCached, writeNote } from './shop';
+import {
+  dropAndWait,
+  heading,
+  notePane,
+  openShop,
+  showObject,
+  showScreen,
+  textOf,
+  untilCached,
+  writeNote,
+} from './shop';
 
 test('class names, addresses and links in a note lead into the dump', async () => {
   const { app, page, settings } = await openShop();
@@ -94,7 +104,9 @@ test('the investigation file is kept saved, and what someone else put in it is n
   const { app, page } = await openShop();
   // A headless browser cannot show the picker, so the file is one in the origin's own file system.
   await page.evaluate(async () => {
-    const handle = await (await navigator.storage.getDirectory()).getFileHandle('kept.json', { create: true });
+    const handle = await (
+      await navigator.storage.getDirectory()
+    ).getFileHandle('kept.json', { create: true });
     window.showSaveFilePicker = async () => handle;
   });
   const read = () =>
@@ -104,7 +116,9 @@ test('the investigation file is kept saved, and what someone else put in it is n
     });
   const write = (text: string) =>
     page.evaluate(async (text) => {
-      const stream = await (await (await navigator.storage.getDirectory()).getFileHandle('kept.json')).createWritable();
+      const stream = await (
+        await (await navigator.storage.getDirectory()).getFileHandle('kept.json')
+      ).createWritable();
       await stream.write(text);
       await stream.close();
     }, text);

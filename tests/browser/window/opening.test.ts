@@ -3,7 +3,17 @@ import { expect, test } from 'vitest';
 import { openApp } from '../../support/app';
 import { temporaryFile, temporaryFolder } from '../../support/files';
 import { HprofBuilder } from '../../support/hprof-builder';
-import { command, dropAndWait, heading, objectPane, openShop, shopDump, showObject, textOf, untilCached } from './shop';
+import {
+  command,
+  dropAndWait,
+  heading,
+  objectPane,
+  openShop,
+  shopDump,
+  showObject,
+  textOf,
+  untilCached,
+} from './shop';
 
 test('a first visit opens the sample and names its leak, and the sample keeps its values after a reload', async () => {
   const app = await openApp({ firstVisit: true });
@@ -11,7 +21,9 @@ test('a first visit opens the sample and names its leak, and the sample keeps it
   await page.getByRole('button', { name: 'Kubernetes' }).click();
   await textOf(page.locator('pre')).toContain('kubectl cp');
   await page.getByRole('button', { name: 'Try a sample' }).click();
-  await textOf(page.locator('.headline')).toMatch(/^PriceFeed holds .* Session objects, kept through its field listeners/);
+  await textOf(page.locator('.headline')).toMatch(
+    /^PriceFeed holds .* Session objects, kept through its field listeners/,
+  );
 
   await untilCached(app, 'sample.hprof.gz');
   await page.reload();
@@ -64,7 +76,9 @@ test('an open shows its phases and an early histogram, and can be cancelled', as
   await app.drop(shopDump().file);
   await heading(app).toBe('Opening shop.hprof');
   await textOf(page.getByRole('row', { name: /Session/ })).toMatch(/shop\.Session 30 /);
-  await expect.poll(() => page.getByRole('progressbar', { name: 'Reading the file' }).getAttribute('aria-valuenow')).toBe('100');
+  await expect
+    .poll(() => page.getByRole('progressbar', { name: 'Reading the file' }).getAttribute('aria-valuenow'))
+    .toBe('100');
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
   await page.getByRole('button', { name: 'Cancel' }).click();
   await heading(app).toBe('What is holding this memory?');
@@ -85,7 +99,9 @@ test('several dumps stay open, each where it was left', async () => {
 
 test('the accounting and the snapshot can be chosen, and a link keeps its snapshot', async () => {
   const dump = new HprofBuilder();
-  const main = dump.class('app.Main', { statics: { held: dump.instance('app.Early', { data: dump.primitives('byte', 50_000) }) } });
+  const main = dump.class('app.Main', {
+    statics: { held: dump.instance('app.Early', { data: dump.primitives('byte', 50_000) }) },
+  });
   dump.snapshot();
   main.set({ held: dump.instance('app.Late', { data: dump.primitives('byte', 90_000) }) });
   const app = await openApp();
@@ -123,7 +139,10 @@ test('a dropped mapping restores names, whatever it is called', async () => {
   const dump = new HprofBuilder();
   dump.class('a.a', { statics: { a: dump.instance('a.b', { c: dump.primitives('byte', 50_000) }) } });
   const file = temporaryFile('app.hprof', dump.bytes());
-  const mapping = temporaryFile('release-42.map', '\uFEFF# compiler: R8\r\napp.Main -> a.a:\r\napp.Gallery -> a.b:\r\n    byte[] pixels -> c\r\n');
+  const mapping = temporaryFile(
+    'release-42.map',
+    '\uFEFF# compiler: R8\r\napp.Main -> a.a:\r\napp.Gallery -> a.b:\r\n    byte[] pixels -> c\r\n',
+  );
   const app = await openApp();
   await app.drop(mapping);
   await textOf(app.page.getByRole('alert')).toContain('Open its heap dump first');

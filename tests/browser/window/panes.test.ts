@@ -9,13 +9,17 @@ test('an object is shown between its chain and its fields', async () => {
   await textOf(chainPane(app)).not.toContain('HashMap$Node');
   await page.getByLabel('Show the insides of collections').check();
   await textOf(chainPane(app)).toContain('HashMap$Node.value');
-  await textOf(pane.getByRole('group', { name: 'Fields' })).toMatch(/id 3 user "user-3".*buffer byte\[10003\]/);
+  await textOf(pane.getByRole('group', { name: 'Fields' })).toMatch(
+    /id 3 user "user-3".*buffer byte\[10003\]/,
+  );
   await textOf(pane.getByRole('group', { name: 'Incoming references' })).toContain('HashMap$Node.value');
   await pane.getByRole('button', { name: 'Outgoing references' }).click();
   await textOf(pane.getByRole('group', { name: 'Outgoing references' })).toContain('Session.buffer');
 
   await showObject(app, settings);
-  await textOf(pane).toMatch(/motto "<img src=x onerror=alert\(1\)>".*retries 7 Integer.*seed 4611686018427387905/);
+  await textOf(pane).toMatch(
+    /motto "<img src=x onerror=alert\(1\)>".*retries 7 Integer.*seed 4611686018427387905/,
+  );
   await pane.getByRole('button', { name: 'Expand orders' }).click();
   await textOf(pane).toContain('[19] "order-19"');
 
@@ -71,7 +75,9 @@ test('each tab keeps its own history, and the browser’s goes through them all'
   const { app, page, settings, orders } = await openShop();
   const tabs = page.locator('.tab');
   await showObject(app, settings);
-  await objectPane(app).getByRole('link', { name: `ArrayList ${orders.hex}` }).click({ button: 'middle' });
+  await objectPane(app)
+    .getByRole('link', { name: `ArrayList ${orders.hex}` })
+    .click({ button: 'middle' });
   await expect.poll(() => tabs.count()).toBe(2);
   await heading(app).toBe('Settings');
   await tabs.last().click();
@@ -87,7 +93,10 @@ test('each tab keeps its own history, and the browser’s goes through them all'
   }
   await page.goForward();
   await heading(app).toBe('Settings');
-  await tabs.first().getByRole('button', { name: /^Close the tab/ }).click();
+  await tabs
+    .first()
+    .getByRole('button', { name: /^Close the tab/ })
+    .click();
   await heading(app).toBe('ArrayList');
   await page.getByRole('button', { name: 'Forward in this tab' }).click();
   await heading(app).toBe('Histogram');

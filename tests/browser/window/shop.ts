@@ -65,7 +65,9 @@ export async function showObject(app: App, { hex }: { hex: string }) {
 }
 
 export async function writeNote(app: App, text: string) {
-  await notePane(app).getByRole('button', { name: /Add a note|Edit note/ }).click();
+  await notePane(app)
+    .getByRole('button', { name: /Add a note|Edit note/ })
+    .click();
   await app.page.getByRole('textbox', { name: 'Note, in markdown' }).fill(text);
   await app.page.keyboard.press('Escape');
 }
