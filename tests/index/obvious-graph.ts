@@ -25,6 +25,8 @@ export class ObviousGraph {
   readonly objects: bigint[];
   readonly edges: ObviousEdge[] = [];
   readonly roots = new Set<bigint>();
+  /** Roots from which a chain starts only when it has no other start. */
+  readonly lastResortRoots = new Set<bigint>();
   /** The edges that shape the tree: the path through them is as strong as any to their target. */
   readonly counted: ObviousEdge[];
   readonly #strengths = new Map<bigint, number>();
@@ -67,6 +69,13 @@ export class ObviousGraph {
       if (owner && kind !== 'thread') link(owner.address, object, 'local');
       else if (object instanceof HeapObject && !object.omitted) this.roots.add(object.address);
     }
+    const deliberate = dump
+      .allRoots()
+      .filter(({ kind }) => ['system class', 'thread', 'JNI global'].includes(kind));
+    for (const root of accounting === 'jvm' ? this.roots : []) {
+      const isDeliberate = deliberate.some(({ object }) => (object as HeapObject).address === root);
+      if (!isDeliberate && root !== BOOT_LOADER) this.lastResortRoots.add(root);
+    }
 
     for (let strength = 0; strength < UNREACHABLE; strength++) {
       for (const object of this.distances(this.edges.filter((edge) => edge.strength <= strength)).keys()) {
@@ -82,10 +91,10 @@ export class ObviousGraph {
   }
 
   /** How many edges from a root each object is that `edges` lead to, if `deleted` were gone. */
-  distances(edges: ObviousEdge[], deleted = new Set<bigint>()) {
+  distances(edges: ObviousEdge[], deleted = new Set<bigint>(), roots = [...this.roots]) {
     const targets = new Map(this.objects.map((object) => [object, [] as bigint[]]));
     for (const { from, to } of edges) targets.get(from)!.push(to);
-    const found = new Map([...this.roots].filter((root) => !deleted.has(root)).map((root) => [root, 0]));
+    const found = new Map(roots.filter((root) => !deleted.has(root)).map((root) => [root, 0]));
     for (const [object, distance] of found) {
       for (const to of targets.get(object)!)
         if (!deleted.has(to) && !found.has(to)) found.set(to, distance + 1);

@@ -92,9 +92,11 @@ describe.each(['jvm', 'mat'] as const)('random graphs under the %s accounting', 
   test('a chain leads from a root along edges that count, and is the shortest that needs no last resort', () => {
     for (const { seed, index, graph } of cases) {
       const steps = new Set(graph.counted.map(({ from, to }) => `${from} ${to}`));
-      const avoided = accounting === 'jvm' ? ['local', 'class', 'loader'] : [];
+      const avoided = accounting === 'jvm' ? ['local', 'class', 'loader', 'superclass'] : [];
       const shortest = graph.distances(
         graph.edges.filter(({ kind, strength }) => !avoided.includes(kind) && strength === 0),
+        new Set(),
+        [...graph.roots].filter((root) => !graph.lastResortRoots.has(root)),
       );
       for (const address of graph.distances(graph.counted).keys()) {
         const chain = chainTo(index, index.objectAt(address)!).map((step) => index.addressOf(step));

@@ -32,7 +32,7 @@ export function randomHeap(seed: number, options: BuilderOptions = {}) {
     if (chance(0.55)) addInstance(dump.instance(chance(0.6) ? node : pick(classes)));
     else if (chance(0.4))
       addInstance(dump.reference(pick(['soft', 'weak', 'finalizer', 'phantom'] as const), null));
-    else if (chance(0.4)) objects.push(dump.primitives(pick(['byte', 'char', 'long'] as const), below(40)));
+    else if (chance(0.35)) objects.push(dump.primitives(pick(['byte', 'char', 'long'] as const), below(40)));
     else {
       const array = dump.array(Array(below(6)).fill(null), pick(['java.lang.Object', plugin]));
       wirings.push((target) => array.elements.forEach((_, place) => (array.elements[place] = target())));
