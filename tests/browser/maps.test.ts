@@ -156,14 +156,14 @@ describe('the histogram', () => {
     await link('Histogram').click();
     await app.page.getByLabel('Filter classes').fill('^(shop|stock)');
     const names = () => rows().getByRole('link').allInnerTexts();
-    await eventually(names).toEqual(['Store', 'Session', 'Item']);
+    await eventually(names).toEqual(['Store shop', 'Session shop', 'Item stock']);
     await button('Objects').click();
-    await eventually(names).toEqual(['Item', 'Session', 'Store']);
+    await eventually(names).toEqual(['Item stock', 'Session shop', 'Store shop']);
     expect(await footer()).toContain('3 classes · 60,301 objects');
     await button('Package').click();
     await eventually(names).toEqual(['stock', 'shop']);
     await link('shop').click();
-    await link('Session').click();
+    await link('Session shop').click();
     await eventually(footer).toContain('300 objects');
   });
 
