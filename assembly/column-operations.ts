@@ -1,5 +1,5 @@
 // Whole-column steps that several phases share.
-import { get, getByte, set, setByte } from './memory';
+import { get, set } from './memory';
 
 let sumSoFar: u32 = 0;
 
@@ -23,10 +23,6 @@ export function scatter(from: u32, to: u32, values: usize, places: usize, into: 
 /** Replaces every `stride`th value by its entry in `table`. */
 export function translate(from: u32, to: u32, values: usize, stride: u32, table: usize): void {
   for (let i = from * stride; i < to * stride; i += stride) set(values, i, get(table, get(values, i)));
-}
-
-export function scatterBytes(from: u32, to: u32, values: usize, places: usize, into: usize): void {
-  for (let i = from; i < to; i++) setByte(into, get(places, i), getByte(values, i));
 }
 
 export function fillBytes(from: u32, to: u32, column: usize, value: u32): void {

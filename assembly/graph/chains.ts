@@ -32,6 +32,7 @@ export let classEdgePriority: u32 = 0;
 export let visitedBits: usize = 0;
 /** Pairs of an object and its holder. */
 export let chainQueue: usize = 0;
+export let queueRoom: u32 = 0;
 /** The last round, plus one, in which an object of the shape was met. Only the first can matter to its class. */
 export let roundByShape: usize = 0;
 /** Rows of {depth, source, target, round}. The roots are its first run, and each round adds a run, by depth. */
@@ -53,9 +54,16 @@ let head: u32 = 0;
 let tail: u32 = 0;
 let depthEnd: u32 = 0;
 let reached: u32 = 0;
+let overflowed = false;
+
+function overflow(): void {
+  overflowed = true;
+  finish();
+}
 
 
 @inline function enter(target: u32, source: u32): void {
+  if (tail == queueRoom) return overflow();
   setBit(visitedBits, target);
   store<u64>(chainQueue + (tail++ << 3), ((<u64>source) << 32) | target);
 }
@@ -68,7 +76,7 @@ function offer(source: u32, edge: u32, edgeTier: u32): void {
   if (hasBit(visitedBits, target) || tier >= TIERS || strength > PHANTOM) return;
   const due = strength * TIERS + tier;
   if (due == round) return enter(target, source);
-  if (postponedCount == mostPostponed) return finish();
+  if (postponedCount == mostPostponed) return overflow();
   v128.store(postponed + (postponedCount++ << 4), i32x4(depth, source, target, due));
 }
 
@@ -155,7 +163,9 @@ function goDeeper(): bool {
     const source = load<u32>(batch + (k << 3)),
       shape = get(scratch + SHAPES_AT, k);
     const lastEdge = load<u32>(scratch + (k << 3), RANGES_AT + 4);
-    for (let i = load<u32>(scratch + (k << 3), RANGES_AT); i < lastEdge; i++) {
+    let i = load<u32>(scratch + (k << 3), RANGES_AT);
+    if (lastEdge - i > queueRoom - end) return overflow();
+    for (; i < lastEdge; i++) {
       const edge = get(targets, i),
         tier = tiers ? getByte(tiers, i) : 0;
       if ((edge & ~OBJECT) | tier) {
@@ -181,9 +191,9 @@ function goDeeper(): bool {
   tail = end;
 }
 
-/** `flagsByObject` starts out strong. Returns how many objects were reached, or -1 if `postponed` is full. */
+/** `flagsByObject` starts out strong. Returns how many objects were reached, or -1 if a list was too short. */
 export function searchChains(): i32 {
-  for (const stop = reached + OBJECTS_PER_CALL; reached < stop;) {
+  for (const stop = reached + OBJECTS_PER_CALL; reached < stop && !overflowed;) {
     if (head == depthEnd && !goDeeper()) {
       finish();
       break;
@@ -195,7 +205,7 @@ export function searchChains(): i32 {
     head += count;
     reached += count;
   }
-  return postponedCount == mostPostponed ? -1 : reached;
+  return overflowed ? -1 : reached;
 }
 
 /** Over the words of `visitedBits`. `blockedBits` may be 0. */

@@ -8,7 +8,11 @@ export interface AddressScale {
   alignmentBits: number;
   /** A page has `2 ** pageBits` bits. */
   pageBits: number;
+  /** The first object of every `WORDS_PER_STRETCH` words, so that a search reads one stretch of the column. */
+  firstObjectByStretch: Uint32Array;
 }
+
+export const WORDS_PER_STRETCH = 4096;
 
 /** Turns addresses into object numbers and back, reading only the words that it needs. */
 export class Addresses {
@@ -18,7 +22,7 @@ export class Addresses {
 
   constructor(
     private readonly columns: Pick<Columns, 'addressPages' | 'addressWords'>,
-    scale: AddressScale,
+    private readonly scale: AddressScale,
   ) {
     this.#alignmentBits = BigInt(scale.alignmentBits);
     this.#pageBits = BigInt(scale.pageBits);
@@ -49,7 +53,11 @@ export class Addresses {
   addressOf(object: ObjectId): Address {
     if (object === BOOT_LOADER) return 0n;
     const { addressPages, addressWords } = this.columns;
-    const word = firstWhere(addressWords.length / 2, (place) => addressWords.get(2 * place + 1) > object) - 1;
+    const stretches = this.scale.firstObjectByStretch;
+    const start =
+      (firstWhere(stretches.length, (place) => stretches[place] > object) - 1) * WORDS_PER_STRETCH;
+    const words = Math.min(WORDS_PER_STRETCH, addressWords.length / 2 - start);
+    const word = start + firstWhere(words, (place) => addressWords.get(2 * (start + place) + 1) > object) - 1;
     let bits = addressWords.get(2 * word);
     for (let skip = object - addressWords.get(2 * word + 1); skip > 0; skip--) bits &= bits - 1;
     const bit = (word % this.#wordsPerPage) * 32 + 31 - Math.clz32(bits & -bits);

@@ -7,7 +7,7 @@ import type { Machine } from './machine/machine';
 
 /** Raise this whenever the columns or tables change in form or meaning. Older indexes are then rebuilt. */
 const FORMAT_VERSION = 1;
-const CHUNK_BYTES = 4 << 20;
+const CHUNK_BYTES = 256 << 10;
 
 interface Manifest {
   formatVersion: number;
@@ -21,9 +21,8 @@ export async function saveIndex(index: HeapIndex, store: IndexStore, key: string
     manifest,
     parts: Object.fromEntries(columns.map(([name, c]) => [name, bytesOf(c)])),
   });
-  // From now on a column can make room without being copied, and parked copies can go.
   const stored = await store.read(key);
-  if (stored) for (const [name, column] of columns) column.home = stored.parts[name];
+  if (stored) for (const [name, column] of columns) index.machine.memory.rehome(column, stored.parts[name]);
 }
 
 /** Reads no column: each is paged in, or loaded whole, when something asks for it. */
@@ -43,14 +42,18 @@ export async function loadIndex(
   return new HeapIndex(machine, Object.fromEntries(columns) as Columns, manifest.tables);
 }
 
-/** Asks the column afresh for each chunk, because a question may move it between two of them. */
+/** Copies each chunk out at once, because a question may move the column before the store has taken it. */
 function bytesOf(column: Column): ByteSource {
   return {
     size: column.byteLength,
     read: (offset, length) => column.read(offset, length),
     async *stream(start, end) {
-      for (let at = start; at < end; at += CHUNK_BYTES)
-        yield column.read(at, Math.min(CHUNK_BYTES, end - at));
+            const buffer = new Uint8Array(Math.min(CHUNK_BYTES, end - start));
+      for (let at = start; at < end; at += CHUNK_BYTES) {
+        const chunk = buffer.subarray(0, end - at);
+        chunk.set(column.read(at, chunk.length));
+        yield chunk;
+      }
     },
   };
 }

@@ -1,15 +1,14 @@
-import { OBJECT_MASK } from './columns';
 import { UnreadableDump } from './errors';
 import { MEMORY_LIMIT } from './machine/column-memory';
 
 /** The least that the depth-first search, the hungriest phase, must have in the kernels' memory at once. */
-const BYTES_PER_OBJECT = 20;
-const BYTES_PER_EDGE = 5;
+function leastBytes(objects: number, edges: number): number {
+  return 21 * objects + 4 * edges + 8 * Math.max(0, edges - 0.9 * objects);
+}
 
 /** Called while the file is still being read, so that a dump past the ceiling is refused as soon as it shows. */
 export function refuseIfTooLarge(objects: number, edges: number, describeFile: () => string): void {
-  if (objects < OBJECT_MASK && objects * BYTES_PER_OBJECT + edges * BYTES_PER_EDGE < MEMORY_LIMIT) return;
-  throw tooLarge(objects, edges, describeFile());
+  if (leastBytes(objects, edges) > MEMORY_LIMIT) throw tooLarge(objects, edges, describeFile());
 }
 
 export function tooLarge(objects: number, edges: number, where: string): UnreadableDump {

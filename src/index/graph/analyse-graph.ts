@@ -8,7 +8,7 @@ import { sumRetainedByGroup } from '../retained-by-group';
 import type { ShallowSizes } from '../sizes/shallow-sizes';
 import type { Task } from '../task';
 import { searchChains } from './chains';
-import { buildDominatorTree, rankObjects } from './dominator-tree';
+import { findPreorder, rankObjects, sumRetained } from './dominator-tree';
 import { findDominators } from './dominators';
 import type { Graph } from './graph';
 import { buildReferrers, findSharedObjects, listUnreferenced, scanTargets } from './referrers';
@@ -72,24 +72,28 @@ export async function analyseGraph(
       await shared,
       phases.enter('dominators', 0, 1),
     );
-    const { shapeByRank, ...tree } = await buildDominatorTree(
-      machine,
-      spanning,
-      sizes,
-      phases.enter('sizes', 0, 0.7),
-    );
-    const [retainedBytesByClass, rankByObject] = await Promise.all([
-      sumRetainedByGroup(
+    const preorder = await findPreorder(machine, spanning, phases.enter('sizes', 0, 0.5));
+    const findRetained = async (task: Task) => {
+      const retained = await sumRetained(machine, preorder, sizes, task);
+      const byClass = await sumRetainedByGroup(
         machine,
-        { ...tree, shapeByRank },
+        { ...preorder, ...retained },
         named.shapes.classId,
         named.classes.length,
-        aside,
-      ),
-      rankObjects(machine, tree.objectByRank, objectCount, phases.enter('sizes', 0.7, 1)),
+        task,
+      );
+      return { retained, byClass };
+    };
+    const [{ retained, byClass }, rankByObject] = await Promise.all([
+      findRetained(phases.enter('sizes', 0.5, 1)),
+      rankObjects(machine, preorder.objectByRank, objectCount, aside),
     ]);
+    const { shapeByRank, ...tree } = preorder;
     machine.free(shapeByRank);
-    return { columns: { ...tree, dominatorByShared, rankByObject }, retainedBytesByClass };
+    return {
+      columns: { ...tree, ...retained, dominatorByShared, rankByObject },
+      retainedBytesByClass: byClass,
+    };
   };
   const findTheRest = async () => {
     const counts = await countByShapeAndStrength(

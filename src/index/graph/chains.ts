@@ -10,6 +10,7 @@ import type { Graph } from './graph';
 /** A chain is as good as its worst edge. The strongest wins, then the best tier, then the fewest steps. */
 export const Tier = { plain: 0, doubtful: 1, lastResort: 2, never: 3 } as const;
 const TIERS = 3;
+const LEAST_ROOM = 1 << 17;
 const SCRATCH_BYTES = 4096;
 
 export interface ChainPolicy {
@@ -57,8 +58,14 @@ export async function searchChains(
 ): Promise<void> {
   const { flagsByObject } = into;
   const objectCount = flagsByObject.length;
-  const search = (mostPostponed: number) =>
+  const search = (roominess: number) =>
     machine.withScratch(async (scratch) => {
+      // Only two depths are queued at once, which few heaps make half of all objects.
+      const queueRoom = Math.min(
+        objectCount + columns.edges.length,
+        roominess * (LEAST_ROOM + (objectCount >>> 1)),
+      );
+      const mostPostponed = roots.length + weakEdges + roominess ** 2 * (LEAST_ROOM + (objectCount >>> 6));
       const visitedBits = scratch.allocate(Uint32Array, Math.ceil(objectCount / 32));
       const postponed = scratch.allocate(Uint32Array, 4 * mostPostponed, 'anything');
       if (blockedBits) await copyBytes(machine, blockedBits, visitedBits, task);
@@ -73,7 +80,8 @@ export async function searchChains(
           tierByEdge: tierByEdge ?? 0,
           classEdgePriority: accounting === 'jvm' ? LAST_RESORT : 0,
           visitedBits,
-          chainQueue: scratch.allocate(Uint32Array, 2 * objectCount, 'anything'),
+          chainQueue: scratch.allocate(Uint32Array, 2 * queueRoom, 'anything'),
+          queueRoom,
           roundByShape: scratch.allocate(Uint8Array, columns.classObjectByShape.length),
           postponed,
           postponedCount: roots.length,
@@ -92,8 +100,7 @@ export async function searchChains(
       });
       return true;
     });
-  let room = roots.length + weakEdges + 65_536 + (objectCount >>> 5);
-  while (!(await search(room))) room *= 4;
+  for (let roominess = 1; !(await search(roominess));) roominess *= 2;
 }
 
 function postponeRoots(roots: Uint32Array, rows: Uint32Array): void {

@@ -1,4 +1,4 @@
-import { SIZE_UNIT, type Columns } from '../columns';
+import { SIZE_UNIT } from '../columns';
 import type { Column } from '../machine/column';
 import { fillBytes, rearrange } from '../machine/column-operations';
 import type { Machine } from '../machine/machine';
@@ -6,49 +6,60 @@ import type { ShallowSizes } from '../sizes/shallow-sizes';
 import type { Task } from '../task';
 import type { SpanningTree } from './spanning-tree';
 
-type TreeColumns = Pick<
-  Columns,
-  'objectByRank' | 'subtreeSizeByRank' | 'retainedByRank' | 'retainedHighByRank'
->;
+type Preorder = Record<'objectByRank' | 'subtreeSizeByRank' | 'shapeByRank', Column<Uint32Array>>;
 
-/** Sums retained sizes and lays the tree out in preorder. Frees the columns that are by number. */
-export function buildDominatorTree(
+/** Lays the dominator tree out in preorder. Frees the columns that are by number. */
+export function findPreorder(
   machine: Machine,
   { objectByNumber, parentByNumber: dominators, shapeByNumber }: SpanningTree,
-  { objectsByShape, bytesByShape }: ShallowSizes,
   task: Task,
-): Promise<TreeColumns & { shapeByRank: Column<Uint32Array> }> {
+): Promise<Preorder> {
   return machine.withScratch(async (scratch) => {
     const over = objectByNumber.length;
-    const totalBytes = objectsByShape.reduce((sum, objects, shape) => sum + objects * bytesByShape[shape], 0);
-    const hasHigh = totalBytes >= 2 ** 32 * SIZE_UNIT;
-    const [retained, subtreeSizes, ranks] = [0, 1, 2].map(() =>
-      scratch.allocate(Uint32Array, over, 'anything'),
-    );
-    const retainedHigh = scratch.allocate(Uint8Array, hasHigh ? over : 0);
-    const unitsByShape = await scratch.copyIn(
-      Uint32Array,
-      bytesByShape.map((bytes) => bytes / SIZE_UNIT),
-    );
-    await machine.inParallel('startSums', {
-      over,
-      args: [shapeByNumber, unitsByShape, retained, subtreeSizes],
-      task,
-    });
-    await machine.inOrder('sumSubtrees', {
-      over: over - 1,
-      args: [over - 1, dominators, retained, hasHigh ? retainedHigh : 0, subtreeSizes, ranks],
-      task,
-    });
+    const [subtreeSizes, ranks] = [0, 1].map(() => scratch.allocate(Uint32Array, over, 'anything'));
+    await fillBytes(machine, subtreeSizes, 0, task);
+    await machine.inOrder('sizeSubtrees', { over, args: [over - 1, dominators, subtreeSizes, ranks], task });
     await machine.inOrder('assignRanks', { over, args: [dominators, ranks], task });
     machine.free(dominators);
     return {
       subtreeSizeByRank: await rearrange(machine, subtreeSizes, ranks, task),
-      retainedByRank: await rearrange(machine, retained, ranks, task),
-      retainedHighByRank: await rearrange(machine, retainedHigh, ranks, task),
       shapeByRank: await rearrange(machine, shapeByNumber, ranks, task),
       objectByRank: await rearrange(machine, objectByNumber, ranks, task),
     };
+  });
+}
+
+export function sumRetained(
+  machine: Machine,
+  { shapeByRank, subtreeSizeByRank }: Preorder,
+  { objectsByShape, bytesByShape }: ShallowSizes,
+  task: Task,
+) {
+  return machine.withScratch(async (scratch) => {
+    const over = shapeByRank.length;
+    const totalBytes = objectsByShape.reduce((sum, objects, shape) => sum + objects * bytesByShape[shape], 0);
+    const hasHigh = totalBytes >= 2 ** 32 * SIZE_UNIT;
+    const retained = {
+      retainedByRank: machine.allocate(Uint32Array, over, 'anything'),
+      retainedHighByRank: machine.allocate(Uint8Array, hasHigh ? over : 0, 'anything'),
+    };
+    const unitsByShape = await scratch.copyIn(
+      Uint32Array,
+      bytesByShape.map((bytes) => bytes / SIZE_UNIT),
+    );
+    await machine.inOrder('sumShallowSizes', {
+      over,
+      globals: retained,
+      args: [shapeByRank, unitsByShape, hasHigh],
+      task,
+    });
+    await machine.inOrder('subtractSums', {
+      over,
+      globals: { ...retained, subtreeSizeByRank },
+      args: [hasHigh],
+      task,
+    });
+    return retained;
   });
 }
 

@@ -79,7 +79,7 @@ export function findSpanningTree(
     // An edge that joins the tree leaves the arena again, so only a huge fan-out needs room for all of them.
     const allEdges =
       columns.edges.length + countClassEdges(graph, strongRoots, objectsByShape) + roots.length + 8;
-    const likelyEdges = Math.min(allEdges, Math.max(0, allEdges - Math.floor(0.9 * objectCount)) + 2 ** 23);
+    const likelyEdges = Math.min(allEdges, Math.max(0, allEdges - Math.floor(0.9 * objectCount)) + 2 ** 20);
     const { lastStrong, last, crossEdges } = (await search(likelyEdges)) ?? (await search(allEdges))!;
 
     machine.free(states);

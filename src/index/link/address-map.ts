@@ -1,4 +1,4 @@
-import type { AddressScale } from '../addresses';
+import { WORDS_PER_STRETCH, type AddressScale } from '../addresses';
 import { NONE } from '../columns';
 import type { Column } from '../machine/column';
 import type { Globals } from '../machine/kernels';
@@ -49,8 +49,12 @@ export async function buildAddressMap(
   }
   const objectCount =
     1 + (await machine.inOrder('countBits', { over: words, args: [globals.addressWords, 1], task }));
+  const firstObjectByStretch = Uint32Array.from(
+    { length: Math.ceil(words / WORDS_PER_STRETCH) },
+    (_, stretch) => globals.addressWords.get(2 * stretch * WORDS_PER_STRETCH + 1),
+  );
   return {
-    scale: { alignmentBits, pageBits: directory.pageBits },
+    scale: { alignmentBits, pageBits: directory.pageBits, firstObjectByStretch },
     addressPages,
     globals,
     objectCount,

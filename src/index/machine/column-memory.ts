@@ -36,7 +36,6 @@ export class ColumnMemory {
   readonly wasm = new WebAssembly.Memory({ initial: 2, maximum: MOST_PAGES, shared: true });
   /** By start. */
   #places: Place[] = [];
-  #parked = new WeakSet<Home>();
   #peakBytes = FIRST_BYTE;
   #clock = 0;
 
@@ -60,8 +59,15 @@ export class ColumnMemory {
 
   free(column: Column): void {
     this.#places = this.#places.filter((place) => place.column !== column);
-    column.placed = column.home = undefined;
+    column.placed = undefined;
+    this.#leaveHome(column);
     column.forgetPages();
+  }
+
+  /** From now on the column can make room without being copied. */
+  rehome(column: Column, home: Home): void {
+    this.#leaveHome(column);
+    column.home = home;
   }
 
   /** Gives back the end of a column that was allocated by an upper bound. */
@@ -70,6 +76,12 @@ export class ColumnMemory {
     column.placed = column.placed?.subarray(0, length);
     const place = this.#placeOf(column);
     if (place) place.end = place.start + spaceFor(column);
+  }
+
+  #leaveHome(column: Column): void {
+    // A copy that is being loaded is released when that ends.
+    if (column.home instanceof ParkedCopy && !this.#placeOf(column)) column.home.release();
+    column.home = undefined;
   }
 
   #placeOf(column: Column): Place | undefined {
@@ -127,10 +139,7 @@ export class ColumnMemory {
 
   #park(place: Place): void {
     const { column } = place;
-    if (!column.home) {
-      column.home = homeIn(column.read(0, column.byteLength).slice());
-      this.#parked.add(column.home);
-    }
+    column.home ??= new ParkedCopy(column.read(0, column.byteLength));
     column.placed = undefined;
     this.#places = this.#places.filter((other) => other !== place);
   }
@@ -170,7 +179,10 @@ export class ColumnMemory {
     column.placed = new column.type(this.wasm.buffer, start, column.length);
     column.forgetPages();
     // A parked copy would go stale, since the column may still be written.
-    if (this.#parked.has(home) && column.home === home) column.home = undefined;
+    if (home instanceof ParkedCopy) {
+      home.release();
+      if (column.home === home) column.home = undefined;
+    }
   }
 
   #growTo(end: number): void {
@@ -188,11 +200,24 @@ function spaceFor(column: Column): number {
   return Math.ceil((column.byteLength + PADDING) / 64) * 64;
 }
 
-function homeIn(bytes: Uint8Array): Home {
-  return {
-    read: (offset, length) => bytes.subarray(offset, offset + length),
-    async *stream(start, end) {
-      yield bytes.subarray(start, end);
-    },
-  };
+/** In a resizable buffer, since shrinking one frees it now, and the collector would take its time. */
+class ParkedCopy implements Home {
+  #buffer: ArrayBuffer;
+
+  constructor(bytes: Uint8Array) {
+    this.#buffer = new ArrayBuffer(bytes.length, { maxByteLength: bytes.length });
+    new Uint8Array(this.#buffer).set(bytes);
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    return new Uint8Array(this.#buffer, offset, length);
+  }
+
+  async *stream(start: number, end: number): AsyncIterable<Uint8Array> {
+    yield this.read(start, end - start);
+  }
+
+  release(): void {
+    this.#buffer.resize(0);
+  }
 }

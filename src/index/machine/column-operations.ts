@@ -24,15 +24,9 @@ export async function copyBytes(machine: Machine, column: Column, into: Column, 
 }
 
 /** A new column with each value at its place. Frees the old one, whose space the next can then take. */
-export async function rearrange<C extends Column>(
-  machine: Machine,
-  column: C,
-  places: Column,
-  task?: Task,
-): Promise<C> {
-  const rearranged = machine.allocate(column.type, column.length, 'anything');
-  const kernel = column.type === Uint8Array ? 'scatterBytes' : 'scatter';
-  await machine.inParallel(kernel, { over: column.length, args: [column, places, rearranged], task });
+export async function rearrange(machine: Machine, column: Column<Uint32Array>, places: Column, task?: Task) {
+  const rearranged = machine.allocate(Uint32Array, column.length, 'anything');
+  await machine.inParallel('scatter', { over: column.length, args: [column, places, rearranged], task });
   machine.free(column);
-  return rearranged as C;
+  return rearranged;
 }
