@@ -10,10 +10,13 @@ export class JoinedSource implements ByteSource {
   }
 
   read(offset: number, length: number): Uint8Array {
-    const runs = this.#overlaps(offset, offset + length).map(([piece, from, to]) =>
-      piece.read(from, to - from),
-    );
+    const runs = this.runs(offset, length);
     return runs.length === 1 && runs[0] ? runs[0] : joinBytes(runs);
+  }
+
+  /** What `read` would join. */
+  runs(offset: number, length: number): Uint8Array[] {
+    return this.#overlaps(offset, offset + length).map(([piece, from, to]) => piece.read(from, to - from));
   }
 
   async *stream(start: number, end: number): AsyncIterable<Uint8Array> {

@@ -11,7 +11,7 @@ export interface Contents {
 
 export function joinParts({ manifest, parts }: StoredIndex<unknown>): {
   contents: Contents;
-  whole: ByteSource;
+  whole: JoinedSource;
 } {
   return {
     contents: { manifest, parts: Object.entries(parts).map(([name, part]) => [name, part.size]) },

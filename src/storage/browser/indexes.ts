@@ -9,6 +9,11 @@ import { acquire, writeLock } from './locks';
 
 /** Smaller Blobs are slower to write, and larger ones fail just after the browser starts. */
 const CHUNK_BYTES = 16 << 20;
+/**
+ * The browser keeps a written Blob in memory until a full collection, but V8 does not know a Blob's size.
+ * Buffers as large, which live this long, bring those collections on; never touched, they take no memory.
+ */
+const BALLAST_CHUNKS = 8;
 
 /** Lays the parts end to end and cuts them into chunks, so that small columns cost no commit of their own. */
 export async function writeIndex(
@@ -22,11 +27,20 @@ export async function writeIndex(
     const database = await cacheDatabase();
     await removeEntry(key);
     await reserve(key, 'index', whole.size);
+    // A Blob refuses shared memory.
+    const unshared = new Uint8Array(Math.min(CHUNK_BYTES, whole.size));
+    const ballast: ArrayBuffer[] = [];
     for (let offset = 0; offset < whole.size; offset += CHUNK_BYTES) {
       await pace?.();
-      // A Blob refuses shared memory. A new copy each time also prompts the collector to free written Blobs.
-      const copy = whole.read(offset, Math.min(CHUNK_BYTES, whole.size - offset)).slice();
-      await database.put('chunks', new Blob([copy]), [key, offset / CHUNK_BYTES]);
+      const length = Math.min(CHUNK_BYTES, whole.size - offset);
+      let filled = 0;
+      for (const run of whole.runs(offset, length)) {
+        unshared.set(run, filled);
+        filled += run.length;
+      }
+      await database.put('chunks', new Blob([unshared.subarray(0, length)]), [key, offset / CHUNK_BYTES]);
+      ballast.push(new ArrayBuffer(length));
+      if (ballast.length > BALLAST_CHUNKS) ballast.shift();
     }
     await pace?.();
     const transaction = database.transaction(['entries', 'manifests'], 'readwrite');

@@ -17,5 +17,15 @@ export async function ifFree(name: string, work: () => Promise<unknown>): Promis
   });
 }
 
+/** Resolves once the worker that holds this lock for life has ended, and has let go of every other lock too. */
+export async function holderGone(name: string): Promise<void> {
+  const held = async () => (await navigator.locks.query()).held ?? [];
+  const holder = (await held()).find((lock) => lock.name === name)?.clientId;
+  await navigator.locks.request(name, () => undefined);
+  while ((await held()).some(({ clientId }) => clientId === holder)) {
+    await new Promise((resume) => setTimeout(resume, 10));
+  }
+}
+
 export const writeLock = (key: string): string => `holdfast-writing:${key}`;
 export const useLock = (key: string): string => `holdfast-using:${key}`;

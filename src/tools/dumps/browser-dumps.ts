@@ -2,14 +2,9 @@ import coreUrl from '../../../build/core.wasm?url';
 import { openBrowserFile } from '../../bytes/browser-source';
 import { browserCache } from '../../storage/browser/cache';
 import { browserRecent } from '../../storage/browser/database';
+import { holderGone } from '../../storage/browser/locks';
 import { Dumps } from './dumps';
 import type { Platform, StartedWorker } from './platform';
-
-/** Chromium's additions, which the DOM's types lack. */
-interface GuardedHandle extends FileSystemFileHandle {
-  queryPermission(): Promise<PermissionState>;
-  requestPermission(): Promise<PermissionState>;
-}
 
 function startWorker(): StartedWorker {
   const worker = new Worker(new URL('../../workers/browser/dump.ts', import.meta.url), {
@@ -20,7 +15,7 @@ function startWorker(): StartedWorker {
     worker.addEventListener('error', (event) => resolve(event.message || 'its script did not load'));
     // No event tells of a worker's end, but the lock that it holds for life comes free.
     worker.addEventListener('message', ({ data }: MessageEvent<{ lifeLock?: string }>) => {
-      if (data.lifeLock) void navigator.locks.request(data.lifeLock, () => resolve(''));
+      if (data.lifeLock) void holderGone(data.lifeLock).then(() => resolve(''));
     });
   });
   return { endpoint: worker, ended, terminate: () => worker.terminate() };
@@ -32,7 +27,7 @@ const browser: Platform = {
   compileCore: async () => WebAssembly.compile(await (await fetch(coreUrl)).arrayBuffer()),
   openFile: openBrowserFile,
   async findFile(stored, mayAsk) {
-    const handle = stored as GuardedHandle;
+    const handle = stored as FileSystemFileHandle;
     const permission = await (mayAsk ? handle.requestPermission() : handle.queryPermission());
     return permission === 'granted' ? handle.getFile() : undefined;
   },
