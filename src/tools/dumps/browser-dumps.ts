@@ -25,7 +25,10 @@ const browser: Platform = {
   startWorker,
   // Not `compileStreaming`, which needs a host that knows WebAssembly's media type.
   compileCore: async () => WebAssembly.compile(await (await fetch(coreUrl)).arrayBuffer()),
-  openFile: openBrowserFile,
+  openFile(file) {
+    if (isSecureContext) return openBrowserFile(file);
+    throw new Error('Browsers give a page what Holdfast needs only over HTTPS or from localhost. Serve it from there.');
+  },
   async findFile(stored, mayAsk) {
     const handle = stored as FileSystemFileHandle;
     const permission = await (mayAsk ? handle.requestPermission() : handle.queryPermission());

@@ -127,8 +127,9 @@ export class OpenDump {
   }
 
   /** Restores names with an R8 or ProGuard mapping, now and on later visits, or refuses a file that is not one. */
-  setMapping(file: File): Promise<void> {
-    return this.reopen({ mapping: { name: file.name, content: file } });
+  async setMapping(file: File): Promise<void> {
+    // A copy, because the next build overwrites the file.
+    await this.reopen({ mapping: { name: file.name, content: new Blob([await file.arrayBuffer()]) } });
   }
 
   /** Call from a click. False if the person has to pick the file, for `attach`, instead. */
