@@ -5,7 +5,7 @@ import './update-prompt.css';
 export function UpdatePrompt() {
   if (!update.value) return null;
   return (
-    <aside class="update-prompt" role="status">
+    <div class="update-prompt" role="status">
       <span>A new version of Holdfast is ready.</span>
       <Button kind="primary" onClick={acceptUpdate}>
         Update and reload
@@ -13,6 +13,6 @@ export function UpdatePrompt() {
       <Button kind="quiet" onClick={() => (update.value = undefined)}>
         Later
       </Button>
-    </aside>
+    </div>
   );
 }
