@@ -3,51 +3,41 @@ import type { DumpFile } from './dump-file';
 import { JoinedSource } from './joined-source';
 import { readRange, viewOf, windowOn } from './ranges';
 
-const SEGMENT_TAG = 0x1c;
+const FILE_HEADER = 31;
 /** A tag, a time and a length. */
 const RECORD_HEADER = 9;
-/** The JVMs that write fragments end a segment before it grows past this, unless one object is larger. */
-const SEGMENT_BYTES = 1 << 20;
+const WINDOW_BYTES = 64 << 10;
 
 /**
- * A main file and the fragments that a JVM was killed before merging, as one dump. A fragment that ends inside
- * a segment loses that segment, or the next fragment's start would be read as its rest.
+ * A main file and the fragments that a JVM was killed before merging, as one dump. Each can end inside a
+ * record, the main file nearly always. That record is left out, or the next file would be read as its rest.
  */
 export async function joinFragments(files: DumpFile[]): Promise<{ bytes: ByteSource; warnings: string[] }> {
   const warnings: string[] = [];
   const pieces: ByteSource[] = [];
   for (const [place, { name, bytes }] of files.entries()) {
-    const end = place === 0 || place === files.length - 1 ? bytes.size : await endOfWholeSegments(bytes);
-    if (end < bytes.size)
+    const isLast = place === files.length - 1;
+    const end = isLast ? bytes.size : await endOfWholeRecords(bytes, place === 0 ? FILE_HEADER : 0);
+    if (end < bytes.size) {
       warnings.push(
-        `${name} is cut off inside a segment, so its objects from byte ${end.toLocaleString('en-US')} on are missing.`,
+        `${name} is cut off inside a record, so all from byte ${end.toLocaleString('en-US')} on is missing.`,
       );
-    pieces.push(windowOn(bytes, 0, end));
+    }
+    pieces.push(windowOn(bytes, 0, Math.min(end, bytes.size)));
   }
   return { bytes: new JoinedSource(pieces), warnings };
 }
 
-async function endOfWholeSegments(fragment: ByteSource): Promise<number> {
-  const tail = viewOf(
-    await readRange(fragment, Math.max(0, fragment.size - SEGMENT_BYTES - RECORD_HEADER), fragment.size),
-  );
-  for (let at = 0; at + RECORD_HEADER < tail.byteLength; at++) {
-    if (segmentBytesAt(tail, at) === tail.byteLength - at) return fragment.size;
+async function endOfWholeRecords(source: ByteSource, start: number): Promise<number> {
+  let end = start;
+  while (end + RECORD_HEADER <= source.size) {
+    const base = end;
+    const view = viewOf(await readRange(source, base, base + WINDOW_BYTES));
+    while (end - base + RECORD_HEADER <= view.byteLength) {
+      const next = end + RECORD_HEADER + view.getUint32(end - base + 5);
+      if (next > source.size) return end;
+      end = next;
+    }
   }
-  // A read for each segment, so only when the last one was not found.
-  for (let end = 0; ;) {
-    const header = viewOf(await readRange(fragment, end, end + RECORD_HEADER));
-    if (header.byteLength < RECORD_HEADER) return end;
-    const bytes = segmentBytesAt(header, 0);
-    // Whatever this is, the parser will say.
-    if (bytes === undefined) return fragment.size;
-    if (end + bytes > fragment.size) return end;
-    end += bytes;
-  }
-}
-
-function segmentBytesAt(view: DataView, at: number): number | undefined {
-  return view.getUint8(at) === SEGMENT_TAG && view.getUint32(at + 1) === 0
-    ? RECORD_HEADER + view.getUint32(at + 5)
-    : undefined;
+  return end;
 }

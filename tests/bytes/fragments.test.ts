@@ -2,19 +2,26 @@ import { expect, it } from 'vitest';
 import { joinFragments } from '../../src/bytes/fragments';
 import { MemorySource } from '../../src/bytes/memory-source';
 
-const segment = (length, fill) => [0x1c, 0, 0, 0, 0, 0, 0, 0, length, ...Array(length).fill(fill)];
+const record = (length, fill) => [0x1c, 0, 0, 0, 0, 0, 0, 0, length, ...Array(length).fill(fill)];
 
-it('drops the segment that a fragment ends inside, so that the next fragment is still read', async () => {
-  const [main, whole, last] = [[1, 2, 3], [...segment(4, 7), ...segment(2, 8)], segment(3, 9)];
+it('drops the record that a file ends inside, so that the next fragment is still read', async () => {
+  const main = [...Array(31).fill(1), ...Array.from({ length: 900 }, () => record(90, 2)).flat()];
+  const [whole, last] = [[...record(4, 7), ...record(2, 8)], record(3, 9)];
   for (const kept of [3, 9, 12]) {
-    const cut = [...segment(5, 6), ...segment(6, 5).slice(0, kept)];
-    const files = [main, whole, cut, last].map((bytes, n) => ({
-      name: `heap.p${n - 1}`,
+    const cut = record(6, 5).slice(0, kept);
+    const contents = { heap: [...main, ...cut], p0: whole, p1: [...record(5, 6), ...cut], p2: [], p3: last };
+    const files = Object.entries(contents).map(([name, bytes]) => ({
+      name,
       modified: 0,
       bytes: new MemorySource(Uint8Array.from(bytes)),
     }));
     const { bytes, warnings } = await joinFragments(files);
-    expect([...bytes.read(0, bytes.size)]).toEqual([...main, ...whole, ...segment(5, 6), ...last]);
-    expect(warnings).toEqual([expect.stringMatching(/heap.p1 is cut off.*byte 14 on/)]);
+    expect(Buffer.from([...main, ...whole, ...record(5, 6), ...last]).equals(bytes.read(0, bytes.size))).toBe(
+      true,
+    );
+    expect(warnings).toEqual([
+      expect.stringMatching(/heap is cut off.*byte 89,131 on/),
+      expect.stringMatching(/p1 is cut off.*byte 14 on/),
+    ]);
   }
 });

@@ -27,7 +27,9 @@ const browser: Platform = {
   compileCore: async () => WebAssembly.compile(await (await fetch(coreUrl)).arrayBuffer()),
   openFile(file) {
     if (isSecureContext) return openBrowserFile(file);
-    throw new Error('Browsers give a page what Holdfast needs only over HTTPS or from localhost. Serve it from there.');
+    throw new Error(
+      'Browsers give a page what Holdfast needs only over HTTPS or from localhost. Serve it from there.',
+    );
   },
   async findFile(stored, mayAsk) {
     const handle = stored as FileSystemFileHandle;
