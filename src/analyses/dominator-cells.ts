@@ -189,7 +189,8 @@ class Pruner {
       ({ group, bytes }) => group === crowd.group && bytes >= this.leastBytes,
     );
     if (large.length === 0 || (await this.startsList(spot, large[0]))) return [];
-    if (crowd.members < LEAST_CROWD) return large;
+    // Class objects are alike only in name: each holds statics of its own.
+    if (crowd.members < LEAST_CROWD || this.view.index.kindOf(large[0].object) === 'class') return large;
     const few = spot.path.length > 0 ? large : large.slice(0, MOST_DRAWN_APART);
     return sumOfBytes(few) >= SHARE_DRAWN_APART * crowd.bytes ? few : [];
   }

@@ -19,6 +19,7 @@ export interface Label {
 
 /** A label by numbers, which can be cached with the index: a mapping changes the names. */
 export interface LabelIds extends Pick<Label, 'address' | 'length' | 'strength'> {
+  object?: ObjectId;
   classId?: ClassId;
   represents?: ClassId;
   field?: FieldId;
@@ -32,6 +33,7 @@ export interface FieldId {
 
 export function labelIdsOf(index: HeapIndex, object: ObjectId, field?: FieldId): LabelIds {
   return {
+    object,
     classId: index.classOf(object).id,
     address: formatAddress(index.addressOf(object)),
     represents: index.classRepresentedBy(object)?.id,
@@ -41,10 +43,13 @@ export function labelIdsOf(index: HeapIndex, object: ObjectId, field?: FieldId):
   };
 }
 
-export function labelFrom(heap: Heap, { classId, represents, field, ...rest }: LabelIds): Label {
+export function labelFrom(heap: Heap, ids: LabelIds): Label {
+  const { address, length, strength, classId, represents, field } = ids;
   const nameOf = (id: ClassId | undefined) => (id === undefined ? undefined : heap.classes.all[id].name);
   return {
-    ...rest,
+    address,
+    length,
+    strength,
     className: nameOf(classId),
     classObjectOf: nameOf(represents),
     field: field && fieldName(heap, field),

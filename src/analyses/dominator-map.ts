@@ -99,10 +99,10 @@ function prunedAt(view: DominatorView, at: Located, mostCells: number, task: Tas
   };
 }
 
-function titleOf(heap: Heap, { classId, address }: LabelIds): string | undefined {
+function titleOf(heap: Heap, { classId, object }: LabelIds): string | undefined {
   if (!['java.lang.Thread', 'java.lang.String'].some((name) => heap.classes.extends(classId!, name)))
     return undefined;
-  const { text, preview = text } = heap.obj(heap.resolve(address!));
+  const { text, preview = text } = heap.values.summaryOf(object!);
   return preview && preview.length > LONGEST_TITLE ? `${preview.slice(0, LONGEST_TITLE)}…` : preview;
 }
 

@@ -1,5 +1,5 @@
 import type { Heap } from '../heap/heap';
-import type { ObjectId, Rank } from '../index/model';
+import type { Rank } from '../index/model';
 import type { Task } from '../index/task';
 import { membersAt, type Member } from './dominator-family';
 import { fieldsByTarget, labelFrom, labelIdsOf, type LabelIds } from './dominator-labels';
@@ -9,7 +9,6 @@ import type { DominatorView, Spot } from './dominator-view';
 /** All that the index says of a listed object. Remembered, it spares a reopened dump a page read for each figure. */
 export interface Row {
   rank: Rank;
-  object: ObjectId;
   label: LabelIds;
   shallowBytes: number;
   retainedBytes: number;
@@ -21,7 +20,6 @@ export function rowsOf(view: DominatorView, spot: Spot, members: readonly Member
   const fields = fieldsByTarget(index, members.length > 0 ? view.holderAt(spot) : undefined);
   return members.map(({ rank, object, bytes }) => ({
     rank,
-    object,
     label: labelIdsOf(index, object, fields.get(object)),
     shallowBytes: index.shallowBytesOf(object),
     retainedBytes: bytes,
@@ -43,7 +41,7 @@ export async function pageOfRows(
 
 export function childFrom(
   heap: Heap,
-  { object, label, shallowBytes, retainedBytes, retainedObjects }: Row,
+  { label, shallowBytes, retainedBytes, retainedObjects }: Row,
 ): DominatorChild {
   const {
     address = '',
@@ -63,6 +61,6 @@ export function childFrom(
     ...(length !== undefined && { length }),
     ...(strength !== 'strong' && { strength }),
     ...(field !== undefined && { field }),
-    ...(heap.values.summarises(label.classId!) && heap.values.summaryOf(object)),
+    ...(heap.values.summarises(label.classId!) && heap.values.summaryOf(label.object!)),
   };
 }

@@ -28,6 +28,7 @@ export function cellNames(cell: MapCell | Crumb): string[] {
       if (!count) return [`all ${simple}`];
       return [held(`${simple} ×${count}`), `${innerName(simple)} ×${count}`, innerName(simple)];
     case 'others':
+      if (className === 'java.lang.Class' && count !== '1') return [`${count} more classes`, 'classes'];
       return [`${count} more ${simple}`, `more ${innerName(simple)}`];
     case 'rest':
       return [`${count} smaller`, 'smaller'];

@@ -1,7 +1,8 @@
 import type { MapCell } from '../../analyses/dominator-map';
 import { packageOf } from '../../heap/obj';
 import { STRENGTHS } from '../../index/model';
-import type { Verdict, Verdicts } from './verdicts';
+import type { Verdict } from '../../investigation/verdicts';
+import type { Verdicts } from './verdicts';
 
 export type ColourBy = 'package' | 'strength' | 'verdict';
 

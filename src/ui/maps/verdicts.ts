@@ -1,6 +1,6 @@
 import { signal, type Signal } from '@preact/signals';
+import type { Verdict } from '../../investigation/verdicts';
 
-export type Verdict = 'STUCK' | 'EXPECTED' | 'UNKNOWN';
 export type Verdicts = ReadonlyMap<string, Verdict>;
 
 const verdictsByDump = new WeakMap<object, Signal<Verdicts>>();

@@ -70,12 +70,14 @@ export default function ObjectsScreen({ dump, place }: ScreenProps<'objects'>) {
 
   const toolbar = (
     <>
-      <SearchInput
-        label="Class or address"
-        value={className ?? search ?? ''}
-        onChange={(search) => amend({ search, className: undefined })}
-      />
-      <SearchInput label="String contains" value={text ?? ''} onChange={(text) => amend({ text })} />
+      <div class="row">
+        <SearchInput
+          label="Class or address"
+          value={className ?? search ?? ''}
+          onChange={(search) => amend({ search, className: undefined })}
+        />
+        <SearchInput label="String contains" value={text ?? ''} onChange={(text) => amend({ text })} />
+      </div>
       <label class="row">
         <input
           type="checkbox"
