@@ -118,6 +118,7 @@ async function indexParsed(
     addressWords: addresses.globals.addressWords,
     bytesByShape: await machine.copyIn(Float64Array, sizes.bytesByShape),
   };
+  performance.mark('index done');
   return new HeapIndex(machine, columns, {
     summary,
     classes: named.classes,

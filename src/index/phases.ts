@@ -15,6 +15,8 @@ export class Phases {
 
   /** A step that takes the phase from one fraction to another. It may run several jobs, and never goes back. */
   enter(phase: IndexProgress['phase'], from: number, to: number): Task {
+    // Shows in the browser's profiler, and is how the benchmark times phases.
+    if (from === 0) performance.mark(`index ${phase}`);
     let highest = 0;
     const onProgress = (fraction: number) => {
       highest = Math.max(highest, fraction);

@@ -1,9 +1,10 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@modelcontextprotocol/client';
 import { type BrowserContext, chromium, type Page } from 'playwright-core';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { findChromium } from './browser/chromium';
 import { connectClient } from './browser/mcp-client';
 import { startStaticHost, type StaticHost } from './browser/static-host';
@@ -119,16 +120,14 @@ export class App {
   }
 
   /** Waits until a dump of this file name is listed, and in `state` if given. */
-  waitForDump(name: string, state?: 'indexing' | 'saving' | 'ready' | 'failed') {
-    return vi.waitFor(
-      async () => {
-        const { dumps } = await this.call('open_heap_dumps');
-        const dump = dumps.find(({ heapDump }) => heapDump === name || heapDump.startsWith(`${name}~`));
-        expect(dump, name).toMatchObject(state ? { state } : { state: expect.any(String) });
-        return dump;
-      },
-      { timeout: 60_000 },
-    );
+  async waitForDump(name: string, state?: 'indexing' | 'saving' | 'ready' | 'failed', timeoutMs = 60_000) {
+    for (const deadline = Date.now() + timeoutMs; ; await sleep(20)) {
+      const { dumps } = await this.call('open_heap_dumps');
+      const dump = dumps.find(({ heapDump }) => heapDump === name || heapDump.startsWith(`${name}~`));
+      if (dump && (!state || dump.state === state)) return dump;
+      if (Date.now() > deadline)
+        throw new Error(`${name} is not ${state ?? 'listed'}: ${JSON.stringify(dumps)}`);
+    }
   }
 
   /** The official MCP client, connected over postMessage to the document that `page` shows now. */

@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeHostileShape } from '../../bench/dumps/hostile-shapes.mjs';
+import { searchChainsAgain, Tier } from '../../src/index/graph/chains';
+import { refuseIfTooLarge } from '../../src/index/limits';
+import { KernelLane } from '../../src/index/machine/kernel-lane';
+import { Machine } from '../../src/index/machine/machine';
+import { temporaryFolder } from '../support/files';
+import { HprofBuilder } from '../support/hprof-builder';
+import { coreModule, openIndex } from '../support/open-dump';
+import { seededRandom } from '../support/random';
+import { chainTo, everyObject } from './facts';
+import { ObviousGraph } from './obvious-graph';
+import { randomHeap } from './random-heap';
+
+function hostile(name, size) {
+  const path = join(temporaryFolder(), 'shape.hprof');
+  writeHostileShape(path, name, size);
+  return path;
+}
+
+test('columns keep their values while they take turns in a memory that is too small for them all', async () => {
+  const machine = new Machine(coreModule, [], 1 << 20);
+  const { below, pick } = seededRandom(1);
+  const columns = Array.from({ length: 20 }, () => ({
+    column: machine.allocate(Uint32Array, 1 + below(60_000)),
+    value: 0,
+  }));
+  for (let step = 1; step <= 500; step++) {
+    const held = [...new Set([pick(columns), pick(columns), pick(columns)])];
+    await machine.hold(
+      held.map(({ column }) => column),
+      () => {
+        for (const each of held) {
+          expect([each.column.values[0], each.column.values.at(-1)]).toEqual([each.value, each.value]);
+          each.column.values.fill((each.value = step));
+        }
+      },
+    );
+    const { column, value } = pick(columns);
+    expect(column.get(below(column.length))).toBe(value);
+  }
+  expect(columns.filter(({ column }) => !column.placed).length).toBeGreaterThan(5);
+  expect(machine.memory.peakBytes).toBeLessThanOrEqual(1 << 20);
+});
+
+test('several lanes and too little memory give the same index as one lane and plenty', async () => {
+  const path = hostile('addresses in no order', 2_500_000);
+  const limit = 130e6;
+  const roomy = await openIndex(path);
+  const tight = await openIndex(path, {
+    machine: new Machine(
+      coreModule,
+      [0, 1, 2].map(() => new KernelLane()),
+      limit,
+    ),
+  });
+  expect(roomy.machine.memory.peakBytes).toBeGreaterThan(limit);
+  for (const name of Object.keys(roomy.columns)) {
+    const [a, b] = [roomy, tight].map(({ columns }) => columns[name].read(0, columns[name].byteLength));
+    expect(Buffer.compare(a, b), name).toBe(0);
+  }
+});
+
+test('a dump past the ceiling is refused with its size and the limit', async () => {
+  const machine = new Machine(coreModule, [], 80e6);
+  await expect(openIndex(hostile('a list', 2_000_000), { machine })).rejects.toThrow(
+    /too large: it holds 2 million objects and 4 million references\. The limit is/,
+  );
+  refuseIfTooLarge(100e6, 135e6, () => 'it holds');
+  expect(() => refuseIfTooLarge(250e6, 300e6, () => 'its first half holds')).toThrow(
+    /first half holds 250 million/,
+  );
+});
+
+test('on a ladder, each rung is dominated by the rail node that has a way of its own to it', async () => {
+  const rungs = 50_000;
+  const index = await openIndex(hostile('a ladder', 2 * rungs));
+  const first = index.objectAt(2n ** 32n)!;
+  const wrong = Array.from({ length: rungs }, (_, i) => i).filter(
+    (i) => index.dominatorOf(first + rungs + i) !== first + i,
+  );
+  expect(wrong).toEqual([]);
+});
+
+async function searchAgain(index, policy) {
+  const { machine, columns } = index;
+  const into = {
+    holderByShared: machine.allocate(Uint32Array, columns.holderByShared.length),
+    flagsByObject: machine.allocate(Uint8Array, columns.flagsByObject.length),
+  };
+  await searchChainsAgain(index, policy, into, {});
+  return into;
+}
+
+test('blocking objects changes the strength of exactly what deleting them frees', async () => {
+  for (let seed = 1; seed <= 30; seed++) {
+    const dump = randomHeap(seed, {});
+    const index = await openIndex(dump);
+    const graph = new ObviousGraph(dump, 'jvm');
+    const { pick } = seededRandom(seed);
+    const blocked = [pick(everyObject(index)), pick(everyObject(index)), pick(everyObject(index))];
+    const bits = new Uint32Array(Math.ceil(index.summary.objectCount / 32));
+    for (const object of blocked) bits[object >>> 5] |= 1 << (object & 31);
+
+    const { flagsByObject } = await searchAgain(index, {
+      blockedBits: await index.machine.copyIn(Uint32Array, bits),
+    });
+    const left = graph.distances(graph.counted, new Set(blocked.map((object) => index.addressOf(object))));
+    const reachable = everyObject(index).filter((object) => index.strengthOf(object) !== 'unreachable');
+    expect(
+      reachable.filter((object) => flagsByObject.get(object) !== index.columns.flagsByObject.get(object)),
+    ).toEqual(reachable.filter((object) => !left.has(index.addressOf(object))));
+  }
+});
+
+test('a longer chain wins once the shorter one has a demoted edge', async () => {
+  const dump = new HprofBuilder();
+  const target = dump.instance('app.Target');
+  const detour = dump.instance('app.Detour', { target });
+  const holder = dump.root(dump.instance('app.Holder', { target, detour }));
+  const index = await openIndex(dump);
+  const [from, via, to] = [holder, detour, target].map(({ address }) => index.objectAt(address)!);
+  expect(chainTo(index, to)).toEqual([from, to]);
+
+  const tiers = new Uint8Array(index.summary.edgeCount);
+  for (const { id } of index.edgesBetween(from, to)) tiers[id] = Tier.doubtful;
+  const { holderByShared } = await searchAgain(index, {
+    tierByEdge: await index.machine.copyIn(Uint8Array, tiers),
+  });
+  expect(index.stepUp(holderByShared, to)).toBe(via);
+});
