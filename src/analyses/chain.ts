@@ -5,7 +5,7 @@ import { HIDDEN, MASKED, simpleName, type Obj } from '../heap/obj';
 import { isString } from '../heap/strings';
 import { frameHolding } from '../heap/threads';
 import { Trail } from '../heap/trail';
-import type { RootKind, Strength } from '../index/model';
+import type { ObjectId, RootKind, Strength } from '../index/model';
 import type { Task } from '../index/task';
 
 export interface ChainArgs {
@@ -59,35 +59,45 @@ export async function chain(heap: Heap, { object, collapse = true }: ChainArgs, 
     return { steps: [], strength, length: 0, note };
   }
   const trail = await Trail.to(index, target, task);
+  return { steps: stepsAlong(heap, trail, collapse), ...factsOf(heap, trail) };
+}
+
+export function factsOf({ index }: Heap, trail: Trail): Omit<Chain, 'steps'> {
   const root: RootKind | undefined = index.rootKindsOf(trail.objects[0])[0];
   const note =
     root === 'assumed' &&
     "The dump's roots were cut off, so this chain starts at an object that is only assumed to be one.";
-  return {
-    steps: stepsAlong(heap, trail, collapse),
-    root,
-    strength,
-    length: trail.length - 1,
-    ...(note && { note }),
-  };
+  const length = trail.length - 1;
+  return { root, strength: index.strengthOf(trail.objects[length]), length, ...(note && { note }) };
 }
 
 /** A trail as a person reads it. */
 export function stepsAlong(heap: Heap, trail: Trail, collapse: boolean): ChainStep[] {
+  return [...stepsByPosition(heap, trail, () => collapse).values()];
+}
+
+/** The same, by their positions in the trail. No run is folded past one of the ascending `stops`. */
+export function stepsByPosition(
+  heap: Heap,
+  trail: Trail,
+  collapses: (collection: ObjectId) => boolean,
+  stops: number[] = [],
+): Map<number, ChainStep> {
   const root = heap.index.rootKindsOf(trail.objects[0])[0];
-  const steps: ChainStep[] = [
-    { ...heap.obj(trail.objects[0]), reference: root ? `GC root: ${root}` : 'GC root' },
-  ];
+  const steps = new Map<number, ChainStep>([
+    [0, { ...heap.obj(trail.objects[0]), reference: root ? `GC root: ${root}` : 'GC root' }],
+  ]);
   for (let next = 1; next < trail.length;) {
-    const resume = trail.length - STEPS_AT_EACH_END;
+    const stop = stops.find((position) => position >= next) ?? Infinity;
+    const resume = Math.min(stop, trail.length - STEPS_AT_EACH_END);
     const { end, ...hop } =
-      (steps.length === STEPS_AT_EACH_END && resume - next > STEPS_AT_EACH_END
+      (steps.size >= STEPS_AT_EACH_END && resume - next > STEPS_AT_EACH_END
         ? gap(next, resume)
         : undefined) ??
-      cycle(heap, trail, next) ??
-      (collapse ? collapsed(heap, trail, next) : undefined) ??
-      run(heap, trail, next);
-    steps.push({ ...heap.obj(trail.objects[end]), ...hop });
+      cycle(heap, trail, next, stop - next + 1) ??
+      (collapses(trail.objects[next - 1]) ? collapsed(heap, trail, next) : undefined) ??
+      run(heap, trail, next, stop - next + 1);
+    steps.set(end, { ...heap.obj(trail.objects[end]), ...hop });
     next = end + 1;
   }
   return steps;
@@ -104,7 +114,7 @@ function gap(next: number, end: number): Hop {
 }
 
 /** One step, or a run of equal ones. */
-function run(heap: Heap, trail: Trail, next: number): Hop {
+function run(heap: Heap, trail: Trail, next: number, most: number): Hop {
   const [source, edge] = [trail.objects[next - 1], trail.edgeInto(next)];
   const declaredBy = edge && fieldOfEdge(heap.reader, source, edge)?.declaredBy.name;
   const frame = edge?.via.kind === 'local' ? frameHolding(heap, source, edge.target) : undefined;
@@ -113,7 +123,7 @@ function run(heap: Heap, trail: Trail, next: number): Hop {
     ...(frame && { frame }),
     ...strengthOf(heap, trail, next, next),
   };
-  const repeats = 1 + trail.repeatsFrom(next + 1, 1);
+  const repeats = Math.min(most, 1 + trail.repeatsFrom(next + 1, 1));
   if (repeats < FEWEST_REPEATS)
     return { end: next, reference: labelOfEdge(heap.reader, source, edge), ...details };
   return {
@@ -125,9 +135,9 @@ function run(heap: Heap, trail: Trail, next: number): Hop {
 }
 
 /** Further rounds of the last few steps, as down a tree. */
-function cycle(heap: Heap, trail: Trail, next: number): Hop | undefined {
+function cycle(heap: Heap, trail: Trail, next: number, most: number): Hop | undefined {
   for (let period = 2; period <= LONGEST_PERIOD && period < next; period++) {
-    const rounds = Math.floor(trail.repeatsFrom(next, period) / period);
+    const rounds = Math.floor(Math.min(most, trail.repeatsFrom(next, period)) / period);
     if (rounds < FEWEST_REPEATS) continue;
     const labels = Array.from({ length: period }, (_, place) => generalLabel(heap, trail, next + place));
     const repeats = rounds * period;
