@@ -54,8 +54,8 @@ export function mainHolderIn(heap: MapCell): MainHolder | undefined {
 }
 
 /** Siblings of a class count as one crowd, however they are drawn, unless one of them is most of it. */
-function largestIn({ children = [] }: MapCell): MapCell | undefined {
-  const named = children.filter(
+function largestIn(parent: MapCell): MapCell | undefined {
+  const named = childrenOf(parent).filter(
     // Classes have nothing in common but being classes, so a crowd of them is no holder.
     ({ kind, className }) =>
       kind === 'object' || (['crowd', 'others'].includes(kind) && className !== 'java.lang.Class'),
@@ -65,6 +65,12 @@ function largestIn({ children = [] }: MapCell): MapCell | undefined {
     .map((kin) => asOne(named.filter((cell) => kinOf(cell) === kin)))
     .sort((a, b) => b.bytes - a.bytes)[0];
 }
+
+/** A map's nodes that share a bucket hold one another, and all of them hold its contents. */
+const childrenOf = (parent: MapCell): MapCell[] =>
+  (parent.children ?? []).flatMap((child) =>
+    isPlumbing(child) && child.className === parent.className && child.children ? childrenOf(child) : child,
+  );
 
 function asOne(cells: MapCell[]): MapCell {
   const sum = (key: 'bytes' | 'objects') => cells.reduce((total, cell) => total + cell[key], 0);

@@ -19,6 +19,9 @@ const PHASE_NAMES: Record<IndexProgress['phase'], string> = {
 /** Every frame that is drawn takes time from the cores that index. */
 const REDRAW_MS = 250;
 const EARLY_ROWS = 18;
+const [FIRST, SECOND] = INDEX_PHASES;
+/** The histogram can arrive before the next word of progress does. */
+const JUST_READ = { phase: SECOND, fraction: 0 };
 
 export function Indexing({ dump }: { dump: OpenDump }) {
   const { progress, rows } = useSampled(dump);
@@ -28,7 +31,7 @@ export function Indexing({ dump }: { dump: OpenDump }) {
       subtitle={formatBytes(dump.origin.fileBytes)}
       toolbar={<Button onClick={() => dump.close()}>Cancel</Button>}
     >
-      <Phases progress={progress} />
+      <Phases progress={rows && (progress?.phase ?? FIRST) === FIRST ? JUST_READ : progress} />
       {rows && <EarlyHistogram rows={rows} />}
     </Screen>
   );
@@ -50,7 +53,7 @@ function useSampled(dump: OpenDump) {
 }
 
 function Phases({ progress }: { progress: IndexProgress | undefined }) {
-  const now = INDEX_PHASES.indexOf(progress?.phase ?? INDEX_PHASES[0]);
+  const now = INDEX_PHASES.indexOf(progress?.phase ?? FIRST);
   return (
     <ol class="phases plain-list" aria-busy="true">
       {INDEX_PHASES.map((phase, at) => (
