@@ -1,7 +1,7 @@
 import type { MapCell } from '../../analyses/dominator-map';
 import type { Crumb } from '../../analyses/dominator-path';
 import { simpleName } from '../../heap/obj';
-import { formatCount } from '../widgets/format';
+import { formatCount, withoutHiddenSuffix } from '../widgets/format';
 import { nameOf } from '../widgets/links';
 
 /** `Node[]` for `HashMap$Node[]`. An anonymous class or a lambda is nothing without its outer class. */
@@ -10,7 +10,7 @@ const innerName = (name: string) => name.replace(/[\w$]+\$(?=(?!Lambda)[A-Z]\w+(
 /** `sessions: HashMap`, `class Shop`, `Order ×2,048`; then shorter ones for narrow blocks, none of which ends in a number. */
 export function cellNames(cell: MapCell | Crumb): string[] {
   const { className = '', address = '', field } = cell;
-  const simple = simpleName(className);
+  const simple = withoutHiddenSuffix(simpleName(className));
   const count = 'objects' in cell ? formatCount(cell.objects) : undefined;
   const held = (name: string) => (field ? `${field}: ${name}` : name);
   switch (cell.kind) {

@@ -9,7 +9,7 @@ import type { Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { inspect } from '../navigation/navigation';
 import { Answered } from '../widgets/answered';
-import { formatCount } from '../widgets/format';
+import { formatCount, withoutHiddenSuffix } from '../widgets/format';
 import { nameOf, PlaceLink, Preview } from '../widgets/links';
 import { Badge } from '../widgets/states';
 import { bytesColumn, countColumn, shareColumn } from '../widgets/table/columns';
@@ -178,7 +178,7 @@ function Name({ row, tree, place }: { row: Row; tree: TreeRows<Row>; place: Plac
       {'group' in item ? (
         <span class="truncate">
           <PlaceLink place={place} title={item.className}>
-            {simpleName(item.className)}
+            {withoutHiddenSuffix(simpleName(item.className))}
           </PlaceLink>
           <span class="muted">
             {' '}
