@@ -102,13 +102,15 @@ export function showShortcuts(): void {
 
 export function runCommandKey(event: KeyboardEvent): void {
   const tab = activeTab.peek();
-  const command = TAB_COMMANDS.find(({ key }) => key === event.key.toLowerCase());
+
   const isTyping = (event.target as Element).closest(
     'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable], dialog',
   );
   // Many keyboards type brackets with AltGr, which arrives as Ctrl and Alt together.
   const isChord = event.metaKey || event.ctrlKey !== event.altKey;
-  if (!tab || !command || !letterKeys.value || isTyping || isChord || event.defaultPrevented) return;
+  if (!tab || !letterKeys.value || isTyping || isChord || event.defaultPrevented) return;
+  const command = TAB_COMMANDS.find(({ key }) => key === event.key.toLowerCase());
+  if (!command) return;
   event.preventDefault();
   command.run(tab);
 }

@@ -13,17 +13,28 @@ import { useAnswer } from '../widgets/use-answer';
 export default function ObjectScreen({ dump, place: { address } }: ScreenProps<'object'>) {
   const answer = useAnswer('objects', { addresses: [address] });
   const obj = answer.value?.[0];
+  // A map of a leaf would be one block, so it is drawn among what its dominator retains.
+  const isLeaf = obj && obj.retainedBytes === obj.shallowBytes;
+  const leaf = useAnswer('describeObject', isLeaf ? { object: obj.address } : undefined);
+  const around = leaf.value?.dominator;
   useEffect(() => {
     if (obj?.address === address) activeTab.peek()?.amend({ title: `${nameOf(obj)} ${address}` });
   }, [obj, address]);
   return (
     <Screen
       title={obj ? nameOf(obj) : 'Object'}
-      subtitle={obj && `retains ${formatBytes(obj.retainedBytes)}`}
+      subtitle={
+        obj &&
+        (around
+          ? `retains only itself; this is its dominator, ${nameOf(around)}`
+          : `retains ${formatBytes(obj.retainedBytes)}`)
+      }
       fill
     >
       <Answered answer={answer} empty={([found]) => !found && <Missing address={address} />}>
-        {() => <DominatorMap dump={dump} object={obj?.address} />}
+        {() =>
+          !(leaf.loading && !leaf.value) && <DominatorMap dump={dump} object={(around ?? obj)?.address} />
+        }
       </Answered>
     </Screen>
   );

@@ -60,7 +60,7 @@ function reasonFor({ fileName, identity }: Link, fitting: number): string {
   const namesakes = dumps.findRecent(fileName).length;
   return identity && namesakes > 0
     ? `The ${fileName} that this browser knows is another dump: the link’s has the identity ${identity}.`
-    : 'A link holds none of the dump, and this one is neither open nor in the recent list.';
+    : 'That dump is neither open nor in the recent list.';
 }
 
 function CandidateRow({ candidate, link }: { candidate: Candidate; link: Link }) {

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { openApp } from '../../support/app';
+import { DIST, openApp } from '../../support/app';
 import { temporaryFile, temporaryFolder } from '../../support/files';
 import { HprofBuilder } from '../../support/hprof-builder';
 import {
@@ -14,6 +16,12 @@ import {
   textOf,
   untilCached,
 } from './shop';
+
+test('the start page needs under 100 kB of compressed script', () => {
+  const scripts = readFileSync(join(DIST, 'index.html'), 'utf8').match(/assets\/[^"]+\.js/g)!;
+  const bytes = scripts.reduce((sum, script) => sum + gzipSync(readFileSync(join(DIST, script))).length, 0);
+  expect(bytes).toBeLessThan(100_000);
+});
 
 test('a first visit opens the sample and names its leak, and the sample keeps its values after a reload', async () => {
   const app = await openApp({ firstVisit: true });

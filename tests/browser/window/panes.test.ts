@@ -33,6 +33,9 @@ test('arrays page as values, hex or text, and collections show their contents', 
   const { app, bytes, orders, registry } = await openShop();
   const pane = objectPane(app);
   await showObject(app, bytes);
+  await textOf(app.page.locator('.screen-head')).toContain(
+    'retains only itself; this is its dominator, Settings',
+  );
   await textOf(pane.locator('pre')).toMatch(/^ ?0 48 65 6c 6c 6f 2c 20 68 Hello, h 8 65/);
   await pane.getByRole('button', { name: 'Next page' }).click();
   await textOf(pane.locator('pre')).toMatch(/^128 21 20 48/);
