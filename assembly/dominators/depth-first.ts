@@ -21,6 +21,9 @@ import { get, getByte, set, setByte } from '../memory';
 /** In the search's own column of flags. */
 const VISITED: u32 = 0x80;
 const STEPS_PER_CALL: u32 = 65_536;
+/** A long array's edges go on the stack this many at a time, above {its number | CONTINUATION, next edge}. */
+const EDGES_AT_ONCE: u32 = 256;
+const CONTINUATION: u32 = 0x80000000;
 const SIGNPOST_BITS: u32 = 6;
 const WARM_STACK_BYTES: u32 = 1024;
 
@@ -56,8 +59,9 @@ function warmUp(from: usize, to: usize, states: usize): u32 {
   let count: u32 = 0,
     warm: u32 = 0;
   for (let entry = from; entry < to; entry += 8) {
-    set(list, count, load<u32>(entry, 4));
-    count += <u32>(getByte(states, load<u32>(entry, 4)) < VISITED);
+    const object = load<u32>(entry) & CONTINUATION ? 0 : load<u32>(entry, 4);
+    set(list, count, object);
+    count += <u32>(getByte(states, object) < VISITED);
   }
   for (let k: u32 = 0; k < count; k++) warm += get(firsts, get(list, k)) + get(shapes, get(list, k));
   for (let k: u32 = 0; k < count; k++) warm += get(targets, get(firsts, get(list, k)));
@@ -118,31 +122,48 @@ export function searchDepthFirst(
       warm += warmUp(stack, cold, states);
     }
 
-    const entry = load<u64>(stack),
-      object = <u32>(entry >> 32),
-      own = getByte(states, object);
+    const entry = load<u64>(stack);
     stack += 8;
-    if (own & VISITED) {
-      store<u64>(cross, entry);
-      cross += 8;
-      continue;
+    let source: u32 = 0,
+      object = <u32>(entry >> 32),
+      first: u32 = 0,
+      edge: u32 = 0;
+    if ((<u32>entry) & CONTINUATION) {
+      source = (<u32>entry) & OBJECT;
+      first = object;
+      edge = MISSING << STRENGTH_SHIFT;
+      object = get(objectByNumber, source);
+    } else {
+      const own = getByte(states, object);
+      if (own & VISITED) {
+        store<u64>(cross, entry);
+        cross += 8;
+        continue;
+      }
+      warm += get(targets, guessFirstEdge(posts, object));
+      const shape = get(shapes, object);
+      source = ++last;
+      first = get(firsts, object);
+      edge = get(classObjectByShape, shape);
+      setByte(states, object, own | VISITED);
+      set(objectByNumber, source, object);
+      set(parentByNumber, source, <u32>entry);
+      set(shapeByNumber, source, shape);
     }
-    warm += get(targets, guessFirstEdge(posts, object));
-    const first = get(firsts, object),
-      strength = own & STRENGTH,
-      shape = get(shapes, object);
-    let i = get(firsts, object + 1);
-    if ((stack - cross) >> 3 < i - first + 4) return overflow();
-    setByte(states, object, own | VISITED);
-    set(objectByNumber, ++last, object);
-    set(parentByNumber, last, <u32>entry);
-    set(shapeByNumber, last, shape);
 
-    for (let edge = get(classObjectByShape, shape); ;) {
+    const strength = getByte(states, object) & STRENGTH;
+    let i = get(firsts, object + 1);
+    if ((stack - cross) >> 3 < EDGES_AT_ONCE + 8) return overflow();
+    if (i - first > EDGES_AT_ONCE) {
+      i = first + EDGES_AT_ONCE;
+      store<u64>((stack -= 8), ((<u64>i) << 32) | source | CONTINUATION);
+      cold = 0;
+    }
+    while (true) {
       // An edge is written to both lists, and kept by moving a cursor: a branch here would be a coin toss.
       const target = edge & OBJECT,
         state = getByte(states, target),
-        pair = ((<u64>target) << 32) | last;
+        pair = ((<u64>target) << 32) | source;
       const bytes = (<u32>((state & (STRENGTH | ROOT)) == max(strength, strengthOfEdge(edge)))) << 3;
       const crossBytes = bytes & (state >> 4);
       store<u64>(cross, pair);
@@ -153,7 +174,7 @@ export function searchDepthFirst(
 
       edge = get(targets, --i);
       if (edge & (STRENGTH << STRENGTH_SHIFT) && weakEdges && strengthOfEdge(edge) != MISSING) {
-        store<u64>(pairAt(weakEdges, load<u32>(weakEdges)), ((<u64>edge) << 32) | last);
+        store<u64>(pairAt(weakEdges, load<u32>(weakEdges)), ((<u64>edge) << 32) | source);
         store<u32>(weakEdges, load<u32>(weakEdges) + 1);
       }
     }

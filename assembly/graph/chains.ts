@@ -19,6 +19,8 @@ import { finish, keep } from '../job';
 import { bitAt, rankAt } from '../link/rank-bitmap';
 import { add, get, getByte, hasBit, set, setBit, setByte } from '../memory';
 
+const QUEUE_FULL: i32 = -1;
+const POSTPONED_FULL: i32 = -2;
 const TIERS: u32 = 3;
 const ROUNDS: u32 = (PHANTOM + 1) * TIERS;
 /** Objects are taken a batch at a time, so that their cache misses overlap. */
@@ -32,6 +34,7 @@ export let classEdgePriority: u32 = 0;
 export let visitedBits: usize = 0;
 /** Pairs of an object and its holder. */
 export let chainQueue: usize = 0;
+/** The most that a `u32` holds, if the queue has room for every object. */
 export let queueRoom: u32 = 0;
 /** The last round, plus one, in which an object of the shape was met. Only the first can matter to its class. */
 export let roundByShape: usize = 0;
@@ -54,16 +57,16 @@ let head: u32 = 0;
 let tail: u32 = 0;
 let depthEnd: u32 = 0;
 let reached: u32 = 0;
-let overflowed = false;
+let overflowed: i32 = 0;
 
-function overflow(): void {
-  overflowed = true;
+function overflow(list: i32): void {
+  overflowed = list;
   finish();
 }
 
 
 @inline function enter(target: u32, source: u32): void {
-  if (tail == queueRoom) return overflow();
+  if (tail == queueRoom) return overflow(QUEUE_FULL);
   setBit(visitedBits, target);
   store<u64>(chainQueue + (tail++ << 3), ((<u64>source) << 32) | target);
 }
@@ -76,7 +79,7 @@ function offer(source: u32, edge: u32, edgeTier: u32): void {
   if (hasBit(visitedBits, target) || tier >= TIERS || strength > PHANTOM) return;
   const due = strength * TIERS + tier;
   if (due == round) return enter(target, source);
-  if (postponedCount == mostPostponed) return overflow();
+  if (postponedCount == mostPostponed) return overflow(POSTPONED_FULL);
   v128.store(postponed + (postponedCount++ << 4), i32x4(depth, source, target, due));
 }
 
@@ -164,7 +167,7 @@ function goDeeper(): bool {
       shape = get(scratch + SHAPES_AT, k);
     const lastEdge = load<u32>(scratch + (k << 3), RANGES_AT + 4);
     let i = load<u32>(scratch + (k << 3), RANGES_AT);
-    if (lastEdge - i > queueRoom - end) return overflow();
+    if (lastEdge - i > queueRoom - end) return overflow(QUEUE_FULL);
     for (; i < lastEdge; i++) {
       const edge = get(targets, i),
         tier = tiers ? getByte(tiers, i) : 0;
@@ -191,7 +194,7 @@ function goDeeper(): bool {
   tail = end;
 }
 
-/** `flagsByObject` starts out strong. Returns how many objects were reached, or -1 if a list was too short. */
+/** `flagsByObject` starts out strong. Returns how many objects were reached, or which list was too short. */
 export function searchChains(): i32 {
   for (const stop = reached + OBJECTS_PER_CALL; reached < stop && !overflowed;) {
     if (head == depthEnd && !goDeeper()) {
@@ -205,7 +208,7 @@ export function searchChains(): i32 {
     head += count;
     reached += count;
   }
-  return overflowed ? -1 : reached;
+  return overflowed ? overflowed : reached;
 }
 
 /** Over the words of `visitedBits`. `blockedBits` may be 0. */

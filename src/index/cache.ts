@@ -48,7 +48,7 @@ function bytesOf(column: Column): ByteSource {
     size: column.byteLength,
     read: (offset, length) => column.read(offset, length),
     async *stream(start, end) {
-            const buffer = new Uint8Array(Math.min(CHUNK_BYTES, end - start));
+      const buffer = new Uint8Array(Math.min(CHUNK_BYTES, end - start));
       for (let at = start; at < end; at += CHUNK_BYTES) {
         const chunk = buffer.subarray(0, end - at);
         chunk.set(column.read(at, chunk.length));

@@ -46,7 +46,7 @@ test('columns keep their values while they take turns in a memory that is too sm
 
 test('several lanes and too little memory give the same index as one lane and plenty', async () => {
   const path = hostile('addresses in no order', 2_500_000);
-  const limit = 130e6;
+  const limit = 100e6;
   const roomy = await openIndex(path);
   const tight = await openIndex(path, {
     machine: new Machine(

@@ -10,6 +10,7 @@ import type { Graph } from './graph';
 /** A chain is as good as its worst edge. The strongest wins, then the best tier, then the fewest steps. */
 export const Tier = { plain: 0, doubtful: 1, lastResort: 2, never: 3 } as const;
 const TIERS = 3;
+const QUEUE_FULL = -1;
 const LEAST_ROOM = 1 << 17;
 const SCRATCH_BYTES = 4096;
 
@@ -58,14 +59,8 @@ export async function searchChains(
 ): Promise<void> {
   const { flagsByObject } = into;
   const objectCount = flagsByObject.length;
-  const search = (roominess: number) =>
+  const search = (queueLength: number, mostPostponed: number) =>
     machine.withScratch(async (scratch) => {
-      // Only two depths are queued at once, which few heaps make half of all objects.
-      const queueRoom = Math.min(
-        objectCount + columns.edges.length,
-        roominess * (LEAST_ROOM + (objectCount >>> 1)),
-      );
-      const mostPostponed = roots.length + weakEdges + roominess ** 2 * (LEAST_ROOM + (objectCount >>> 6));
       const visitedBits = scratch.allocate(Uint32Array, Math.ceil(objectCount / 32));
       const postponed = scratch.allocate(Uint32Array, 4 * mostPostponed, 'anything');
       if (blockedBits) await copyBytes(machine, blockedBits, visitedBits, task);
@@ -80,8 +75,8 @@ export async function searchChains(
           tierByEdge: tierByEdge ?? 0,
           classEdgePriority: accounting === 'jvm' ? LAST_RESORT : 0,
           visitedBits,
-          chainQueue: scratch.allocate(Uint32Array, 2 * queueRoom, 'anything'),
-          queueRoom,
+          chainQueue: scratch.allocate(Uint32Array, 2 * queueLength, 'anything'),
+          queueRoom: queueLength < objectCount ? queueLength : NONE,
           roundByShape: scratch.allocate(Uint8Array, columns.classObjectByShape.length),
           postponed,
           postponedCount: roots.length,
@@ -91,16 +86,23 @@ export async function searchChains(
         args: [],
         task,
       });
-      if (reached < 0) return false;
+      if (reached < 0) return reached;
       await machine.inOrder('flagUnreachable', {
         over: visitedBits.length,
         globals: { visitedBits, flagsByObject },
         args: [objectCount, blockedBits ?? 0],
         task,
       });
-      return true;
+      return reached;
     });
-  for (let roominess = 1; !(await search(roominess));) roominess *= 2;
+
+  // Only two depths are queued at once, which in few heaps is half of all objects.
+  let queueLength = Math.min(objectCount, LEAST_ROOM + (objectCount >>> 1));
+  let mostPostponed = roots.length + weakEdges + LEAST_ROOM + (objectCount >>> 6);
+  for (let outcome; (outcome = await search(queueLength, mostPostponed)) < 0;) {
+    if (outcome === QUEUE_FULL) queueLength = objectCount;
+    else mostPostponed *= 4;
+  }
 }
 
 function postponeRoots(roots: Uint32Array, rows: Uint32Array): void {

@@ -5,6 +5,7 @@ import type { Machine, Scratch } from '../machine/machine';
 import type { Task } from '../task';
 import type { Graph } from './graph';
 
+const ARENA_SLACK = 1024;
 const OBJECTS_PER_SIGNPOST = 64;
 
 /** By depth-first number, from 1; 0 is the virtual root. */
@@ -76,9 +77,9 @@ export function findSpanningTree(
       return undefined;
     };
 
-    // An edge that joins the tree leaves the arena again, so only a huge fan-out needs room for all of them.
+    // An edge that joins the tree leaves the arena again, so room for all of them is seldom needed.
     const allEdges =
-      columns.edges.length + countClassEdges(graph, strongRoots, objectsByShape) + roots.length + 8;
+      columns.edges.length + countClassEdges(graph, strongRoots, objectsByShape) + roots.length + ARENA_SLACK;
     const likelyEdges = Math.min(allEdges, Math.max(0, allEdges - Math.floor(0.9 * objectCount)) + 2 ** 20);
     const { lastStrong, last, crossEdges } = (await search(likelyEdges)) ?? (await search(allEdges))!;
 

@@ -155,7 +155,7 @@ export class ColumnMemory {
     } else {
       // Fresh memory too: a page that is read before it is written faults twice.
       if (column.initially === 'zeros') new Uint8Array(this.wasm.buffer, start, end - start).fill(0);
-      column.placed = new column.type(this.wasm.buffer, start, column.length);
+      this.#arrive(place);
     }
     return place;
   }
@@ -176,13 +176,17 @@ export class ColumnMemory {
     } finally {
       place.pins--;
     }
-    column.placed = new column.type(this.wasm.buffer, start, column.length);
-    column.forgetPages();
+    this.#arrive(place);
     // A parked copy would go stale, since the column may still be written.
     if (home instanceof ParkedCopy) {
       home.release();
       if (column.home === home) column.home = undefined;
     }
+  }
+
+  #arrive({ column, start }: Place): void {
+    column.placed = new column.type(this.wasm.buffer, start, column.length);
+    column.forgetPages();
   }
 
   #growTo(end: number): void {
