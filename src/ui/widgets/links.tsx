@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { useContext } from 'preact/hooks';
 import { simpleName, type Obj } from '../../heap/obj';
+import { nameOf } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { activeDump, addTab, go, hrefOf } from '../navigation/navigation';
-import { withoutHiddenSuffix } from './format';
 import { DumpContext } from './use-dump';
 import './widgets.css';
 
@@ -36,18 +36,7 @@ export function PlaceLink({ place, dump, ...rest }: PlaceLinkProps) {
   return <a href={hrefOf(place, target)} onClick={follow} onAuxClick={follow} {...rest} />;
 }
 
-/** `Session`, `byte[4096]`, `class Session`. */
-export function nameOf({
-  className,
-  classObjectOf,
-  length,
-  address,
-}: Omit<Obj, 'shallowBytes' | 'retainedBytes' | 'strength'>): string {
-  if (address === '0x0') return 'Boot loader';
-  if (classObjectOf) return `class ${simpleName(classObjectOf)}`;
-  const name = withoutHiddenSuffix(simpleName(className));
-  return length === undefined ? name : name.replace('[]', `[${length}]`);
-}
+export { nameOf };
 
 interface ObjectLinkProps {
   obj: Obj;
