@@ -3,9 +3,9 @@ import type { DumpFile } from './dump-file';
 import { JoinedSource } from './joined-source';
 import { readRange, viewOf, windowOn } from './ranges';
 
-const FILE_HEADER = 31;
+export const FILE_HEADER = 31;
 /** A tag, a time and a length. */
-const RECORD_HEADER = 9;
+export const RECORD_HEADER = 9;
 const WINDOW_BYTES = 64 << 10;
 
 /**
@@ -18,15 +18,14 @@ export async function joinFragments(files: DumpFile[]): Promise<{ bytes: ByteSou
   for (const [place, { name, bytes }] of files.entries()) {
     const isLast = place === files.length - 1;
     const end = isLast ? bytes.size : await endOfWholeRecords(bytes, place === 0 ? FILE_HEADER : 0);
-    if (end < bytes.size) {
-      warnings.push(
-        `${name} is cut off inside a record, so all from byte ${end.toLocaleString('en-US')} on is missing.`,
-      );
-    }
+    if (end < bytes.size) warnings.push(cutRecordWarning(name, end));
     pieces.push(windowOn(bytes, 0, Math.min(end, bytes.size)));
   }
   return { bytes: new JoinedSource(pieces), warnings };
 }
+
+export const cutRecordWarning = (name: string, offset: number): string =>
+  `${name} is cut off inside a record, so all from byte ${offset.toLocaleString('en-US')} on is missing.`;
 
 async function endOfWholeRecords(source: ByteSource, start: number): Promise<number> {
   let end = start;

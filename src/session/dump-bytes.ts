@@ -1,7 +1,8 @@
+import { gunzipFragments } from '../bytes/archives/gzip-fragments';
 import { Inflater } from '../bytes/archives/inflater';
 import { unpack } from '../bytes/archives/unpack';
 import type { ByteSource, DumpStream } from '../bytes/byte-source';
-import type { FileRef } from '../bytes/dump-file';
+import type { DumpFile, FileRef } from '../bytes/dump-file';
 import { HEAD_BYTES, notADump, packingOf } from '../bytes/formats';
 import { joinFragments } from '../bytes/fragments';
 import { JoinedSource } from '../bytes/joined-source';
@@ -38,7 +39,7 @@ export async function openBytes(
   const copy = await platform.cache.readUnpacked(key).catch(() => undefined);
   if (copy) return plain(copy);
   if (!source) return undefined;
-  const archive = new UnpackingStream(platform, source, key);
+  const archive = new UnpackingStream(platform, opened, key);
   return { stream: archive, source: () => archive.source() };
 }
 
@@ -55,7 +56,7 @@ class UnpackingStream implements DumpStream {
 
   constructor(
     private readonly platform: WorkerPlatform,
-    private readonly archive: ByteSource,
+    private readonly files: DumpFile[],
     private readonly key: string,
   ) {}
 
@@ -86,7 +87,9 @@ class UnpackingStream implements DumpStream {
   }
 
   async *#unpack(writer: UnpackedWriter | undefined): AsyncGenerator<Uint8Array> {
-    const threads = this.archive.size > WORTH_THREADS_BYTES ? this.platform.startInflaters() : undefined;
+    const { files } = this;
+    const isLarge = files.some(({ bytes }) => bytes.size > WORTH_THREADS_BYTES);
+    const threads = isLarge ? this.platform.startInflaters() : undefined;
     const warnings: string[] = (this.warnings = []);
     let fraction = 0;
     this.#fractionRead = () => fraction;
@@ -96,7 +99,8 @@ class UnpackingStream implements DumpStream {
         warn: (warning: string) => void warnings.push(warning),
         onRead: (read: number) => void (fraction = read),
       };
-      for await (const chunk of unpack(this.archive, context)) {
+      const chunks = files.length > 1 ? gunzipFragments(files, context) : unpack(files[0].bytes, context);
+      for await (const chunk of chunks) {
         await this.#unlessFailed(() => writer?.append(chunk));
         yield chunk;
       }
