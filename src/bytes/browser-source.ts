@@ -1,5 +1,6 @@
+import { ServedSource } from './browser-served-source';
 import type { ByteSource } from './byte-source';
-import { type DumpFile, type FileRef, Unreadable } from './dump-file';
+import { type DumpFile, type FileRef, type ServedFile, Unreadable } from './dump-file';
 import { checkRange } from './ranges';
 
 const CHUNK_BYTES = 1 << 20;
@@ -33,7 +34,7 @@ export class BlobSource implements ByteSource {
     let missing = range.size;
     try {
       const chunks =
-        range.size <= CHUNK_BYTES ? [new Uint8Array(await range.arrayBuffer())] : chunksOf(range);
+        range.size <= CHUNK_BYTES ? [new Uint8Array(await range.arrayBuffer())] : chunksOf(range.stream());
       for await (const chunk of chunks) {
         missing -= chunk.length;
         yield chunk;
@@ -46,8 +47,8 @@ export class BlobSource implements ByteSource {
 }
 
 /** Reads into one buffer again and again, so that ten gigabytes make no garbage. */
-async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
-  const reader = blob.stream().getReader({ mode: 'byob' });
+async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
+  const reader = stream.getReader({ mode: 'byob' });
   readersInUse.add(reader);
   try {
     for (let buffer = new ArrayBuffer(CHUNK_BYTES); ;) {
@@ -63,6 +64,8 @@ async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
 }
 
 export function openBrowserFile(ref: FileRef): DumpFile {
-  const file = ref as File;
+  const file = ref as File | ServedFile;
+  if ('url' in file)
+    return { name: file.name, modified: file.modified, bytes: new ServedSource(file, chunksOf) };
   return { name: file.name, modified: file.lastModified, bytes: new BlobSource(file, file.name) };
 }

@@ -1,9 +1,18 @@
 import type { ByteSource } from './byte-source';
 
-/** A file, in a form that can be sent to a worker: a `File` in a browser, a path under Node. */
-export type FileRef = File | string;
+/** A file that the `holdfast` command lets a window read. */
+export interface ServedFile {
+  url: string;
+  name: string;
+  size: number;
+  /** Epoch milliseconds. */
+  modified: number;
+}
 
-/** Finds a file again on a later visit. */
+/** A file, in a form that can be sent to a worker: a path under Node, and one of the others in a browser. */
+export type FileRef = File | ServedFile | string;
+
+/** Finds a file again on a later visit. A string is a path under Node, and a served file's URL in a browser. */
 export type FileHandle = FileSystemFileHandle | string;
 
 export interface DumpFile {

@@ -75,7 +75,8 @@ function parse(text: string): { dump: DumpName; records: StoredRecord[] } {
   return { dump: { fileName, identity }, records: records as StoredRecord[] };
 }
 
-function faultIn(record: unknown, identity: string): string | undefined {
+/** What is wrong with a record from outside, if anything is. */
+export function faultIn(record: unknown, identity: string): string | undefined {
   if (!isObject(record)) return 'is not an object';
   const missing =
     ['id', 'kind'].find((key) => typeof record[key] !== 'string' || !record[key]) ??

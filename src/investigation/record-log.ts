@@ -29,6 +29,8 @@ export class RecordLog {
   readonly problem = signal<string | undefined>(undefined);
   /** Counts changes to anything, for whoever keeps a copy up to date. */
   readonly revision = signal(0);
+  /** Told what is erased here, for whoever keeps a copy that would bring it back. */
+  onErased: ((ids: string[]) => void) | undefined;
 
   readonly #store: RecordStore;
   readonly #views = new Map<string, { view: RecordView<unknown>; apply(change: RecordChange): void }>();
@@ -86,6 +88,7 @@ export class RecordLog {
   /** The one exception to appending: forgetting a dump, and dropping old agent sessions. */
   async erase(removed: string[]): Promise<void> {
     if (removed.length === 0) return;
+    this.onErased?.(removed);
     for (const id of removed) this.#unsaved.delete(id);
     await this.#inTurn(() => this.#store.write({ removed }));
     this.#apply({ removed });

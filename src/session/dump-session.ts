@@ -78,7 +78,7 @@ export class DumpSession {
     const cached = await loading;
     this.#fromCache = cached !== undefined;
     this.#index = cached ?? (await this.#build(bytes, options));
-    if (options.mapping) this.#mapping = parseMapping(await options.mapping.content.text());
+    if (options.mapping) this.#mapping = await this.#readMapping(options.mapping);
     const status = await this.#lulls.during(() => this.#useBytes(bytes));
     return { ...status, summary: this.#index.summary, fromCache: this.#fromCache };
   }
@@ -87,8 +87,8 @@ export class DumpSession {
     return this.#useBytes(await openBytes(this.platform, this.#version, files));
   }
 
-  async useMapping({ content }: MappingFile): Promise<SessionStatus> {
-    this.#mapping = parseMapping(await content.text());
+  async useMapping(mapping: MappingFile): Promise<SessionStatus> {
+    this.#mapping = await this.#readMapping(mapping);
     return this.#renewHeap();
   }
 
@@ -134,6 +134,12 @@ export class DumpSession {
     } catch (error) {
       return `The index could not be cached, because ${storageCause(error)}. The dump works as usual, and will be indexed again the next time.`;
     }
+  }
+
+  async #readMapping({ content }: MappingFile): Promise<Mapping> {
+    if (typeof content !== 'string') return parseMapping(await content.text());
+    const { bytes } = this.platform.openFile(content);
+    return parseMapping(new TextDecoder().decode(bytes.read(0, bytes.size)));
   }
 
   #build(bytes: DumpBytes | undefined, { accounting, snapshot }: DumpOptions): Promise<HeapIndex> {

@@ -3,6 +3,11 @@ import type { DumpFile, FileRef } from '../bytes/dump-file';
 import type { Lane } from '../index/machine/kernel-lane';
 import type { DumpCache } from '../storage/dump-cache';
 
+/** Each costs memory and start-up time, for every open dump. */
+export const MOST_LANES = 16;
+/** One parser keeps up with about this many. */
+export const MOST_INFLATERS = 4;
+
 /** All that a dump's worker needs of a browser, or of Node. */
 export interface WorkerPlatform {
   cache: DumpCache;

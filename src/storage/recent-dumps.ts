@@ -4,8 +4,8 @@ import type { FileVersion } from './dump-cache';
 /** An R8 or ProGuard `mapping.txt`. */
 export interface MappingFile {
   name: string;
-  /** A Blob, because a mapping can run to hundreds of megabytes that only the worker should read. */
-  content: Blob;
+  /** A Blob, or a path under Node: a mapping can run to hundreds of megabytes that only the worker should read. */
+  content: Blob | string;
 }
 
 export interface DumpOptions {

@@ -4,11 +4,18 @@ import { version } from '../../package.json';
 import { METHOD } from '../tools/method';
 import type { Connection, Peer } from '../tools/registry/connection';
 import type { Connections } from '../tools/registry/connections';
-import type { Registry } from '../tools/registry/registry';
+import type { Registry, ToolListing } from '../tools/registry/registry';
+import type { ToolResult } from '../tools/registry/tool-call';
 
-const LONGEST_CLIENT_NAME = 60;
+/** What one MCP client talks to: a registry here, or one in another process. */
+export interface ToolService {
+  list(): ToolListing[];
+  call(name: string, args: unknown, signal: AbortSignal): Promise<ToolResult>;
+  /** The name that the client gave itself. Called before each request that carries one. */
+  introduce(client: string): void;
+}
 
-/** Serves the registry to one client, over any transport and on either protocol version, until one side closes. */
+/** Serves the registry to one client until one side closes. */
 export function serveMcp(
   registry: Registry,
   connections: Connections,
@@ -23,39 +30,47 @@ export function serveMcp(
       peer.onClose?.();
     },
   });
-  // Despite its name, this is the SDK's version negotiation for any transport that carries one client.
-  const served = serveStdio(() => serverFor(registry, connection), { transport });
-  const { onclose } = transport;
-  transport.onclose = () => {
-    connection.close();
-    onclose?.();
+  const service: ToolService = {
+    list: () => registry.list(),
+    call: (name, args, signal) => registry.call(connection, name, args, signal),
+    introduce: (client) => connection.introduce(client),
   };
+  const served = speakMcp(service, transport, () => connection.close());
   return connection;
 }
 
+/** Over any transport, and on either protocol version. */
+export function speakMcp(service: ToolService, transport: Transport, onClose: () => void) {
+  // Despite its name, this is the SDK's version negotiation for any transport that carries one client.
+  const served = serveStdio(() => serverFor(service), { transport });
+  const { onclose } = transport;
+  transport.onclose = () => {
+    onClose();
+    onclose?.();
+  };
+  return served;
+}
+
 /** The low-level server, because the registry validates arguments itself: a refused call is logged too. */
-function serverFor(registry: Registry, connection: Connection): Server {
+function serverFor(service: ToolService): Server {
   const server = new Server(
     { name: 'holdfast', version },
     { capabilities: { tools: {} }, instructions: METHOD },
   );
-  const introduce = (info: unknown) => {
+  const introduce = (envelope?: unknown) => {
+    const info =
+      (envelope as Record<string, unknown> | undefined)?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
     const name = (info as { name?: unknown } | undefined)?.name;
-    // Other agents read the name, so it is settled before this one has been shown anything.
-    if (typeof name === 'string' && name && connection.exposure === 'none') {
-      connection.client.value = name.slice(0, LONGEST_CLIENT_NAME);
-    }
+    if (typeof name === 'string' && name) service.introduce(name);
   };
-  const clientOf = (envelope: unknown) =>
-    (envelope as Record<string, unknown> | undefined)?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-  server.oninitialized = () => introduce(server.getClientVersion());
+  server.oninitialized = () => introduce();
   server.setRequestHandler('tools/list', (_, { mcpReq }) => {
-    introduce(clientOf(mcpReq.envelope));
-    return { tools: registry.list() };
+    introduce(mcpReq.envelope);
+    return { tools: service.list() };
   });
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
-    introduce(clientOf(mcpReq.envelope));
-    return registry.call(connection, params.name, params.arguments, mcpReq.signal);
+    introduce(mcpReq.envelope);
+    return service.call(params.name, params.arguments, mcpReq.signal);
   });
   return server;
 }

@@ -24,6 +24,7 @@ import {
 } from '../dump-cache';
 import type { StoredIndex } from '../index-store';
 import { type Contents, joinParts, splitParts } from '../parts';
+import { isRunning } from './files';
 
 const DRAFT = /^draft-(\d+)-/;
 
@@ -68,7 +69,8 @@ export class FolderCache implements DumpCache {
       append: (chunk) => ((size += chunk.length), append(chunk)),
       discard,
       finish: async (warnings) => {
-        await commit({ size, warnings });
+        // Another process may have unpacked it meanwhile, and be reading its copy.
+        await ((await this.readUnpacked(key)) ? discard() : commit({ size, warnings }));
         const copy = await this.readUnpacked(key);
         if (!copy) throw new Error('The unpacked copy was removed while it was written.');
         return copy;
@@ -135,14 +137,5 @@ export class FolderCache implements DumpCache {
         await evict(await this.list(), key, this.mostBytes, (other) => this.remove([other]).then(() => true));
       },
     };
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    // Signal 0 only asks.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }

@@ -1,10 +1,13 @@
 import * as z from 'zod';
 import { pageOf } from '../../analyses/paging';
+import type { DumpOptions, MappingFile } from '../../storage/recent-dumps';
+import type { OpenDump } from '../dumps/open-dump';
 import { METHOD } from '../method';
 import { commonArguments, shortText } from '../registry/arguments';
 import { chooseDump, dumpsSeenBy } from '../registry/choose-dump';
+import { openPath } from '../registry/open-path';
 import { textForm } from '../registry/text-form';
-import { defineHostTool } from '../registry/tool';
+import { type Call, defineHostTool } from '../registry/tool';
 
 const { heapDump, timeoutSeconds } = commonArguments;
 const RECENT_LISTED = 20;
@@ -45,23 +48,20 @@ export const openHeapDump = defineHostTool({
   description:
     'Opens a dump, or waits for one that is opening, and answers once it is readable. Other options reopen it with those.',
   input: {
-    path: shortText.describe('In a browser, the name of an open or recent dump'),
+    path: shortText.describe('The name of an open or recent dump, or with the holdfast command a path'),
     accounting: z.enum(['jvm', 'mat']).optional().describe("mat reproduces Eclipse MAT's sizes"),
     snapshot: z.int().min(1).optional().describe('Of several in the file. Default: the last'),
-    mapping: z.string().optional().describe('The text of an R8 or ProGuard mapping.txt'),
+    mapping: z
+      .string()
+      .optional()
+      .describe('An R8 or ProGuard mapping.txt: its text, or with the holdfast command its path'),
     timeoutSeconds,
   },
   changes: true,
   unhurried: true,
   async run({ path, accounting, snapshot, mapping }, call) {
-    const { dumps } = call.host;
-    const mappingFile = mapping ? { name: 'mapping.txt', content: new Blob([mapping]) } : undefined;
-    const options = { accounting, snapshot, mapping: mappingFile };
-    const isOpen = dumpsSeenBy(call).some((open) => dumps.find(path).includes(open));
-    const open = isOpen || call.connection.peer.scope ? chooseDump(call, path) : undefined;
-    if (open) call.concerns(open);
-    await open?.reopen(options);
-    const dump = open ?? (await dumps.openNamed(path, options));
+    const options = { accounting, snapshot, mapping: mapping ? await mappingFrom(mapping, call) : undefined };
+    const dump = (await openPath(call, path, options)) ?? (await openByName(call, path, options));
     call.concerns(dump);
     return {
       heapDump: dump.name.value,
@@ -76,6 +76,23 @@ export const openHeapDump = defineHostTool({
   },
   sentence: ({ path }) => ['Opened', { label: path, place: { kind: 'overview' } }],
 });
+
+async function mappingFrom(given: string, { connection }: Call): Promise<MappingFile> {
+  const { files } = connection.peer;
+  // Every mapping has an arrow in it.
+  if (!files || given.includes(' -> ')) return { name: 'mapping.txt', content: new Blob([given]) };
+  return { name: given.replace(/^.*[\\/]/, ''), content: await files.read(given) };
+}
+
+async function openByName(call: Call, name: string, options: Partial<DumpOptions>): Promise<OpenDump> {
+  const { dumps } = call.host;
+  const isOpen = dumpsSeenBy(call).some((open) => dumps.find(name).includes(open));
+  if (!isOpen && !call.connection.peer.scope) return dumps.openNamed(name, options);
+  const open = chooseDump(call, name);
+  call.concerns(open);
+  await open.reopen(options);
+  return open;
+}
 
 export const closeHeapDump = defineHostTool({
   name: 'close_heap_dump',

@@ -1,4 +1,5 @@
 import coreUrl from '../../../build/core.wasm?url';
+import { findServedFile } from '../../bytes/browser-served-source';
 import { openBrowserFile } from '../../bytes/browser-source';
 import { browserCache } from '../../storage/browser/cache';
 import { browserRecent } from '../../storage/browser/database';
@@ -31,8 +32,8 @@ const browser: Platform = {
       'Browsers give a page what Holdfast needs only over HTTPS or from localhost. Serve it from there.',
     );
   },
-  async findFile(stored, mayAsk) {
-    const handle = stored as FileSystemFileHandle;
+  async findFile(handle, mayAsk) {
+    if (typeof handle === 'string') return findServedFile(handle);
     const permission = await (mayAsk ? handle.requestPermission() : handle.queryPermission());
     return permission === 'granted' ? handle.getFile() : undefined;
   },

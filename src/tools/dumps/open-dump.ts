@@ -62,6 +62,12 @@ export class OpenDump {
     this.#picked = picked;
   }
 
+  /** Where its file is, if the `holdfast` command opened it. */
+  get handle(): string | undefined {
+    const handle = this.#picked?.[0].handle;
+    return typeof handle === 'string' ? handle : undefined;
+  }
+
   /** Resolves once questions can be asked, or refuses with the cause. Follows the dump through a reopening. */
   async readable(): Promise<void> {
     for (let awaited; awaited !== this.#opening;) await (awaited = this.#opening);

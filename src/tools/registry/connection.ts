@@ -3,19 +3,26 @@ import type { Visibility } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import { newSessionId } from '../../investigation/agent-log';
 import { greatest, type Exposure } from '../../investigation/exposure';
+import type { PeerFiles } from './peer-files';
+
+const LONGEST_CLIENT_NAME = 60;
 
 export interface Peer {
   /** How it came in, as the person reads it: `WebMCP`, an origin. The client cannot choose this. */
   via: string;
   /** Confines it to the open dumps that this accepts. It then sees no recent ones, and opens none. */
   scope?(dump: object): boolean;
+  /** Only an agent that came through the `holdfast` command can name paths. */
+  files?: PeerFiles;
+  /** Continues this session of the log. */
+  session?: string;
   /** Called once, when the connection ends, after its running calls were told to stop. */
   onClose?(): void;
 }
 
 /** One agent's stay: a session in the log, with what the person lets it see. */
 export class Connection {
-  readonly session = newSessionId();
+  readonly session: string;
   readonly peer: Peer;
   /** The name that the client gave itself. */
   readonly client = signal('An agent');
@@ -32,7 +39,13 @@ export class Connection {
 
   constructor(peer: Peer, visibility: Visibility) {
     this.peer = peer;
+    this.session = peer.session ?? newSessionId();
     this.visibility = signal(visibility);
+  }
+
+  /** Other agents read the name, so it is settled before this one has been shown anything. */
+  introduce(client: string): void {
+    if (this.exposure === 'none') this.client.value = client.slice(0, LONGEST_CLIENT_NAME);
   }
 
   /** The visibility for a call that starts now. */

@@ -2,13 +2,8 @@ import { wrap } from 'comlink';
 import type { Inflating } from '../../bytes/archives/inflater';
 import { openBrowserFile } from '../../bytes/browser-source';
 import type { Lane } from '../../index/machine/kernel-lane';
-import type { WorkerPlatform } from '../../session/worker-platform';
+import { MOST_INFLATERS, MOST_LANES, type WorkerPlatform } from '../../session/worker-platform';
 import { browserCache } from '../../storage/browser/cache';
-
-/** Each costs memory and start-up time, for every open dump. */
-const MOST_LANES = 16;
-/** One parser keeps up with about this many. */
-const MOST_INFLATERS = 4;
 
 const forEachCore = (most: number, start: () => Worker) =>
   Array.from({ length: Math.min(navigator.hardwareConcurrency, most) }, () => {

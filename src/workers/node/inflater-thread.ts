@@ -1,0 +1,4 @@
+import { Inflater } from '../../bytes/archives/inflater';
+import { exposeToParent } from './threads';
+
+exposeToParent(new Inflater());
