@@ -21,7 +21,7 @@ import { get, getByte, set, setByte } from '../memory';
 /** In the search's own column of flags. */
 const VISITED: u32 = 0x80;
 const STEPS_PER_CALL: u32 = 65_536;
-/** A long array's edges go on the stack this many at a time, above {its number | CONTINUATION, next edge}. */
+/** A long array's edges go on the stack this many at a time, above two entries that say where to go on. */
 const EDGES_AT_ONCE: u32 = 256;
 const CONTINUATION: u32 = 0x80000000;
 const SIGNPOST_BITS: u32 = 6;
@@ -73,19 +73,23 @@ function overflow(): i32 {
   return -1;
 }
 
-let numbered: u32 = 0;
-let nextSeed: u32 = 0;
-let stackBytes: u32 = 0;
+/** Places in `progress`, which lasts from one job to the next. */
+const LAST_NUMBER: u32 = 0;
+const NEXT_SEED: u32 = 1;
+const STACK_BYTES: u32 = 2;
 
 /**
  * Starts from each {source's number, edge} of `seeds`. Edges weaker than their source go to `weakEdges`, unless
  * that is 0. `arena` is a list of the edges outside the spanning tree, as {source's number, target}, and the
  * stack of edges yet to try grows down from its end. Returns the last number, or -1 if the two meet.
+ * The columns by number hold `windowStart..windowEnd`, and the job ends early when they are full.
  */
 export function searchDepthFirst(
   seeds: usize,
   states: usize,
-  numberedBefore: u32,
+  progress: usize,
+  windowStart: u32,
+  windowEnd: u32,
   weakEdges: usize,
   arena: usize,
   arenaEdges: u32,
@@ -96,18 +100,19 @@ export function searchDepthFirst(
     posts = signposts;
   const stackEnd = arena + (arenaEdges << 3);
   let cross = pairAt(arena, load<u32>(arena)),
-    stack = stackEnd - stackBytes;
-  let last = numberedBefore + numbered,
+    stack = stackEnd - get(progress, STACK_BYTES);
+  let last = get(progress, LAST_NUMBER),
+    nextSeed = get(progress, NEXT_SEED),
     warm: u32 = 0;
   // The stack's entries from here down were pushed so long ago that they may have left the cache.
   let cold = stack;
 
   for (let step: u32 = 0; step < STEPS_PER_CALL; step++) {
+    if (last + 1 == windowEnd || (stack == stackEnd && nextSeed == load<u32>(seeds))) {
+      finish();
+      break;
+    }
     if (stack == stackEnd) {
-      if (nextSeed == load<u32>(seeds)) {
-        finish();
-        break;
-      }
       const seed = pairAt(seeds, nextSeed++),
         edge = load<u32>(seed, 4);
       if ((getByte(states, edge & OBJECT) & STRENGTH) != strengthOfEdge(edge)) continue;
@@ -132,7 +137,8 @@ export function searchDepthFirst(
       source = (<u32>entry) & OBJECT;
       first = object;
       edge = MISSING << STRENGTH_SHIFT;
-      object = get(objectByNumber, source);
+      object = load<u32>(stack, 4);
+      stack += 8;
     } else {
       const own = getByte(states, object);
       if (own & VISITED) {
@@ -146,9 +152,9 @@ export function searchDepthFirst(
       first = get(firsts, object);
       edge = get(classObjectByShape, shape);
       setByte(states, object, own | VISITED);
-      set(objectByNumber, source, object);
-      set(parentByNumber, source, <u32>entry);
-      set(shapeByNumber, source, shape);
+      set(objectByNumber, source - windowStart, object);
+      set(parentByNumber, source - windowStart, <u32>entry);
+      set(shapeByNumber, source - windowStart, shape);
     }
 
     const strength = getByte(states, object) & STRENGTH;
@@ -156,7 +162,8 @@ export function searchDepthFirst(
     if ((stack - cross) >> 3 < EDGES_AT_ONCE + 8) return overflow();
     if (i - first > EDGES_AT_ONCE) {
       i = first + EDGES_AT_ONCE;
-      store<u64>((stack -= 8), ((<u64>i) << 32) | source | CONTINUATION);
+      stack -= 16;
+      v128.store(stack, i32x4(source | CONTINUATION, i, CONTINUATION, object));
       cold = 0;
     }
     while (true) {
@@ -182,7 +189,8 @@ export function searchDepthFirst(
 
   keep(warm);
   store<u32>(arena, ((cross - arena) >> 3) - 1);
-  stackBytes = <u32>(stackEnd - stack);
-  numbered = last - numberedBefore;
+  set(progress, LAST_NUMBER, last);
+  set(progress, NEXT_SEED, nextSeed);
+  set(progress, STACK_BYTES, <u32>(stackEnd - stack));
   return last;
 }

@@ -1,7 +1,7 @@
 import type { DumpStream } from '../bytes/byte-source';
 import { analyseGraph } from './graph/analyse-graph';
 import { HeapIndex } from './heap-index';
-import { tooLarge } from './limits';
+import { pastTheCeiling } from './limits';
 import { buildAddressMap } from './link/address-map';
 import { nameClasses } from './link/classes';
 import { placeEdges, resolveRecords } from './link/place-edges';
@@ -37,8 +37,7 @@ export async function buildIndex(
     return await indexParsed(dump, machine, phases, options);
   } catch (error) {
     if (!(error instanceof OutOfMemory)) throw error;
-    const { stagedEntries, stagedEdges } = dump.heap.staging.core;
-    throw tooLarge(stagedEntries.value, stagedEdges.value, 'it holds');
+    throw pastTheCeiling(dump.heap.staging.counts, 'it holds');
   }
 }
 

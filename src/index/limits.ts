@@ -1,21 +1,49 @@
 import { UnreadableDump } from './errors';
 import { MEMORY_LIMIT } from './machine/column-memory';
 
-/** The least that the depth-first search, the hungriest phase, must have in the kernels' memory at once. */
-function leastBytes(objects: number, edges: number): number {
-  return 21 * objects + 4 * edges + 8 * Math.max(0, edges - 0.9 * objects);
+export interface Counts {
+  objects: number;
+  edges: number;
 }
 
-/** Called while the file is still being read, so that a dump past the ceiling is refused as soon as it shows. */
-export function refuseIfTooLarge(objects: number, edges: number, describeFile: () => string): void {
-  if (leastBytes(objects, edges) > MEMORY_LIMIT) throw tooLarge(objects, edges, describeFile());
+/** The least that the hungrier of the two searches must have in the kernels' memory at once. */
+function leastKernelBytes({ objects, edges }: Counts): number {
+  return 9 * objects + 4 * edges + Math.max(4.5 * objects, 8 * (edges - 0.9 * objects));
 }
 
-export function tooLarge(objects: number, edges: number, where: string): UnreadableDump {
+/** The least that the index and its scratch space come to, in or out of the kernels' memory. */
+function leastTotalBytes({ objects, edges }: Counts): number {
+  return 40 * objects + 5 * edges;
+}
+
+/**
+ * Called while the file is still being read, so that a dump past the ceiling is refused as soon as that is
+ * certain. `holds` starts the sentence that gives the counts.
+ */
+export function refuseIfTooLarge(counts: Counts, deviceBytes: number, holds: () => string): void {
+  if (leastKernelBytes(counts) > MEMORY_LIMIT) throw pastTheCeiling(counts, holds());
+  if (leastTotalBytes(counts) > deviceBytes) {
+    const gigabytes = Math.round(leastTotalBytes(counts) / 1e9);
+    throw tooLarge(
+      counts,
+      holds(),
+      `Indexing them takes over ${gigabytes} GB, which is more memory than this device has.`,
+    );
+  }
+}
+
+export function pastTheCeiling(counts: Counts, holds: string): UnreadableDump {
+  return tooLarge(
+    counts,
+    holds,
+    'The limit is about 200 million objects with 270 million references, and fewer objects if each has more.',
+  );
+}
+
+function tooLarge({ objects, edges }: Counts, holds: string, limit: string): UnreadableDump {
   const millions = (count: number) => `${Math.round(count / 1e6)} million`;
   return new UnreadableDump(
-    `This dump is too large: ${where} ${millions(objects)} objects and ${millions(edges)} references. ` +
-      'The limit is about 150 million objects with 200 million references, and fewer objects if they have more. ' +
-      'A dump of live objects only (jcmd GC.heap_dump without -all) or an earlier one may fit.',
+    `This dump is too large: ${holds} ${millions(objects)} objects and ${millions(edges)} references. ${limit} ` +
+      'A dump of live objects only (jcmd GC.heap_dump without -all), or one taken earlier, may fit.',
   );
 }

@@ -20,7 +20,7 @@ function hostile(name, size) {
 }
 
 test('columns keep their values while they take turns in a memory that is too small for them all', async () => {
-  const machine = new Machine(coreModule, [], 1 << 20);
+  const machine = new Machine(coreModule, [], { memoryLimit: 1 << 20 });
   const { below, pick } = seededRandom(1);
   const columns = Array.from({ length: 20 }, () => ({
     column: machine.allocate(Uint32Array, 1 + below(60_000)),
@@ -45,14 +45,14 @@ test('columns keep their values while they take turns in a memory that is too sm
 });
 
 test('several lanes and too little memory give the same index as one lane and plenty', async () => {
-  const path = hostile('addresses in no order', 2_500_000);
-  const limit = 100e6;
+  const path = hostile('addresses in no order', 3_500_000);
+  const limit = 90e6;
   const roomy = await openIndex(path);
   const tight = await openIndex(path, {
     machine: new Machine(
       coreModule,
       [0, 1, 2].map(() => new KernelLane()),
-      limit,
+      { memoryLimit: limit },
     ),
   });
   expect(roomy.machine.memory.peakBytes).toBeGreaterThan(limit);
@@ -63,14 +63,15 @@ test('several lanes and too little memory give the same index as one lane and pl
 });
 
 test('a dump past the ceiling is refused with its size and the limit', async () => {
-  const machine = new Machine(coreModule, [], 80e6);
-  await expect(openIndex(hostile('a list', 2_000_000), { machine })).rejects.toThrow(
-    /too large: it holds 2 million objects and 4 million references\. The limit is/,
+  const machine = new Machine(coreModule, [], { memoryLimit: 80e6 });
+  await expect(openIndex(hostile('a list', 3_000_000), { machine })).rejects.toThrow(
+    /too large: it holds 3 million objects and 6 million references\. The limit is/,
   );
-  refuseIfTooLarge(100e6, 135e6, () => 'it holds');
-  expect(() => refuseIfTooLarge(250e6, 300e6, () => 'its first half holds')).toThrow(
-    /first half holds 250 million/,
-  );
+  const refuse = (objects, deviceBytes) => () =>
+    refuseIfTooLarge({ objects, edges: 1.3 * objects }, deviceBytes, () => 'its first half holds');
+  expect(refuse(200e6, 16e9)).not.toThrow();
+  expect(refuse(250e6, 64e9)).toThrow(/first half holds 250 million objects.*The limit is/);
+  expect(refuse(200e6, 6e9)).toThrow(/over 9 GB, which is more memory than this device has/);
 });
 
 test('on a ladder, each rung is dominated by the rail node that has a way of its own to it', async () => {

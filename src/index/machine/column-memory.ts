@@ -1,4 +1,5 @@
 import type { Column, Home } from './column';
+import { ParkedCopy } from './parked-copy';
 
 const WASM_PAGE = 65_536;
 const MOST_PAGES = 65_536;
@@ -62,6 +63,12 @@ export class ColumnMemory {
     column.placed = undefined;
     this.#leaveHome(column);
     column.forgetPages();
+  }
+
+  /** Writes to a column that has no place, without giving it one. */
+  writeParked(column: Column, offset: number, bytes: Uint8Array): void {
+    column.home ??= new ParkedCopy(column.byteLength);
+    column.home.read(offset, bytes.length).set(bytes);
   }
 
   /** From now on the column can make room without being copied. */
@@ -139,7 +146,7 @@ export class ColumnMemory {
 
   #park(place: Place): void {
     const { column } = place;
-    column.home ??= new ParkedCopy(column.read(0, column.byteLength));
+    if (!column.home) this.writeParked(column, 0, column.read(0, column.byteLength));
     column.placed = undefined;
     this.#places = this.#places.filter((other) => other !== place);
   }
@@ -202,26 +209,4 @@ export class ColumnMemory {
 /** Whole cache lines, so that two threads never share one by accident. */
 function spaceFor(column: Column): number {
   return Math.ceil((column.byteLength + PADDING) / 64) * 64;
-}
-
-/** In a resizable buffer, since shrinking one frees it now, and the collector would take its time. */
-class ParkedCopy implements Home {
-  #buffer: ArrayBuffer;
-
-  constructor(bytes: Uint8Array) {
-    this.#buffer = new ArrayBuffer(bytes.length, { maxByteLength: bytes.length });
-    new Uint8Array(this.#buffer).set(bytes);
-  }
-
-  read(offset: number, length: number): Uint8Array {
-    return new Uint8Array(this.#buffer, offset, length);
-  }
-
-  async *stream(start: number, end: number): AsyncIterable<Uint8Array> {
-    yield this.read(start, end - start);
-  }
-
-  release(): void {
-    this.#buffer.resize(0);
-  }
 }

@@ -1,6 +1,6 @@
 import type { Task } from '../task';
 import { Column, type Values, type ValuesType } from './column';
-import { ColumnMemory, OutOfMemory } from './column-memory';
+import { ColumnMemory, MEMORY_LIMIT, OutOfMemory } from './column-memory';
 import { Crew, LANE_SCRATCH_BYTES } from './crew';
 import { Control, KernelLane, type Lane, type LaneJob } from './kernel-lane';
 import {
@@ -33,6 +33,8 @@ interface RangeJob<Args> extends Job<Args> {
 /** Runs the core's kernels over columns: on other workers when memory can be shared, otherwise here. */
 export class Machine {
   readonly memory: ColumnMemory;
+  /** The most memory that the device can have, as far as that is known. */
+  readonly deviceBytes: number;
   /** Whether kernels run on other threads. */
   readonly hasLanes: boolean;
   #crew: Crew;
@@ -42,8 +44,9 @@ export class Machine {
   constructor(
     readonly module: WebAssembly.Module,
     lanes: readonly Lane[] = [],
-    memoryLimit?: number,
+    { memoryLimit = MEMORY_LIMIT, deviceBytes = Infinity } = {},
   ) {
+    this.deviceBytes = deviceBytes;
     this.memory = new ColumnMemory(memoryLimit);
     this.hasLanes = lanes.length > 0;
     this.#crew = new Crew(this.hasLanes ? lanes : [new KernelLane()]);

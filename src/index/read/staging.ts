@@ -1,5 +1,5 @@
 import { UnreadableDump } from '../errors';
-import { refuseIfTooLarge } from '../limits';
+import { refuseIfTooLarge, type Counts } from '../limits';
 import type { Column } from '../machine/column';
 import { instantiateCore, type Core } from '../machine/kernels';
 import type { Machine } from '../machine/machine';
@@ -50,6 +50,10 @@ export class Staging {
     this.#layouts = this.#newLayouts(1 << 14);
   }
 
+  get counts(): Counts {
+    return { objects: this.core.stagedEntries.value, edges: this.core.stagedEdges.value };
+  }
+
   /** `referenceOffsets` is asked only for a new shape. */
   ensureShape(
     kind: ShapeKind,
@@ -78,7 +82,7 @@ export class Staging {
   /** Opens a new batch, for objects near `address`, unless this one has room. */
   ensureRoom(edges: number, address: Address): void {
     if (this.core.batchHasRoom(edges)) return;
-    refuseIfTooLarge(this.core.stagedEntries.value, this.core.stagedEdges.value, this.describeFile);
+    refuseIfTooLarge(this.counts, this.machine.deviceBytes, this.describeFile);
     this.core.closeBatch();
     let segment = this.segments.at(-1);
     if (!segment || segment.batches === BATCHES_PER_SEGMENT) {
