@@ -56,7 +56,7 @@ export class DumpSession {
 
   /** Does all that can be done before there is a file. */
   prepare(core: WebAssembly.Module, listener: (event: SessionEvent) => unknown): void {
-    this.#machine = new Machine(core, this.platform.startLanes());
+    this.#machine = new Machine(core, this.platform.startLanes(), { deviceBytes: this.platform.deviceBytes });
     this.#tell = (event) => void listener(event);
     this.platform.cache.list().catch(() => undefined);
   }

@@ -11,6 +11,8 @@ export const MOST_INFLATERS = 4;
 /** All that a dump's worker needs of a browser, or of Node. */
 export interface WorkerPlatform {
   cache: DumpCache;
+  /** The most memory that the device can have, if that is known. */
+  deviceBytes?: number;
   openFile(file: FileRef): DumpFile;
   /** One for each core where memory can be shared, and none elsewhere. They end with this worker. */
   startLanes(): Lane[];

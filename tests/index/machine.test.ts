@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeHostileShape } from '../../bench/dumps/hostile-shapes.mjs';
+import { buildIndex } from '../../src/index/build-index';
 import { searchChainsAgain, Tier } from '../../src/index/graph/chains';
 import { refuseIfTooLarge } from '../../src/index/limits';
 import { KernelLane } from '../../src/index/machine/kernel-lane';
@@ -45,8 +46,8 @@ test('columns keep their values while they take turns in a memory that is too sm
 });
 
 test('several lanes and too little memory give the same index as one lane and plenty', async () => {
-  const path = hostile('addresses in no order', 3_500_000);
-  const limit = 90e6;
+  const path = hostile('addresses in no order', 1_000_000);
+  const limit = 27e6;
   const roomy = await openIndex(path);
   const tight = await openIndex(path, {
     machine: new Machine(
@@ -63,9 +64,9 @@ test('several lanes and too little memory give the same index as one lane and pl
 });
 
 test('a dump past the ceiling is refused with its size and the limit', async () => {
-  const machine = new Machine(coreModule, [], { memoryLimit: 80e6 });
-  await expect(openIndex(hostile('a list', 3_000_000), { machine })).rejects.toThrow(
-    /too large: it holds 3 million objects and 6 million references\. The limit is/,
+  const machine = new Machine(coreModule, [], { memoryLimit: 16e6 });
+  await expect(openIndex(hostile('a list', 1_000_000), { machine })).rejects.toThrow(
+    /too large: it holds 1 million objects and 2 million references\. The limit is/,
   );
   const refuse = (objects, deviceBytes) => () =>
     refuseIfTooLarge({ objects, edges: 1.3 * objects }, deviceBytes, () => 'its first half holds');
@@ -130,4 +131,36 @@ test('a longer chain wins once the shorter one has a demoted edge', async () => 
     tierByEdge: await index.machine.copyIn(Uint8Array, tiers),
   });
   expect(index.stepUp(holderByShared, to)).toBe(via);
+});
+
+test('records past 4 GiB are found, in a whole-heap record whose length has wrapped', async () => {
+  const dump = new HprofBuilder({ segmentBytes: Infinity });
+  const payload = dump.root(dump.primitives('byte', [1, 2, 3]));
+  const bytes = Buffer.from(dump.bytes());
+  let heapAt = 31;
+  while (bytes[heapAt] !== 0x1c && bytes[heapAt] !== 0x0c) heapAt += 9 + bytes.readUInt32BE(heapAt + 5);
+  bytes[heapAt] = 0x0c;
+  const end = heapAt + 9 + bytes.readUInt32BE(heapAt + 5);
+
+  // Two arrays whose records take exactly 2 GiB each go first, and leave the stated length as it was.
+  const zeros = new Uint8Array(1 << 24);
+  async function* chunks() {
+    yield bytes.subarray(0, heapAt + 9);
+    for (const address of [1n << 40n, 1n << 41n]) {
+      const header = Buffer.alloc(18);
+      header.writeUInt8(0x23, 0);
+      header.writeBigUInt64BE(address, 1);
+      header.writeUInt32BE(2 ** 31 - 18, 13);
+      header.writeUInt8(8, 17);
+      yield header;
+      for (let left = 2 ** 31 - 18; left > 0; left -= zeros.length) yield zeros.subarray(0, left);
+    }
+    yield bytes.subarray(heapAt + 9, end);
+  }
+  const stream = { chunks, size: end + 2 ** 32, fractionRead: () => 0, warnings: [] };
+  const index = await buildIndex(stream, new Machine(coreModule), { accounting: 'jvm' });
+
+  expect(index.summary.warnings).toEqual([]);
+  const offset = index.valuesOffsetOf(index.objectAt(payload.address)!)! - 2 ** 32;
+  expect([...bytes.subarray(offset, offset + 3)]).toEqual([1, 2, 3]);
 });

@@ -7,7 +7,7 @@ import { SHAPE_KINDS, type Address, type ShapeKind } from '../model';
 
 const BATCH_BYTES = 1 << 20;
 /** A segment is the unit that can be parked, and a barrier for the lanes. */
-const BATCHES_PER_SEGMENT = 64;
+const SEGMENTS_PER_MEMORY = 64;
 const BATCHES_TOUCHED = 8;
 const SHAPE_ROW_BYTES = 32;
 /** An entry has 24 bits for its shape. */
@@ -85,10 +85,11 @@ export class Staging {
     refuseIfTooLarge(this.counts, this.machine.deviceBytes, this.describeFile);
     this.core.closeBatch();
     let segment = this.segments.at(-1);
-    if (!segment || segment.batches === BATCHES_PER_SEGMENT) {
+    if (!segment || segment.batches * BATCH_BYTES === segment.column.length) {
       if (segment) this.machine.memory.unpin([segment.column]);
+      const batches = Math.ceil(this.machine.memory.limit / SEGMENTS_PER_MEMORY / BATCH_BYTES);
       segment = {
-        column: this.machine.allocatePinned(Uint8Array, BATCHES_PER_SEGMENT * BATCH_BYTES, 'anything'),
+        column: this.machine.allocatePinned(Uint8Array, batches * BATCH_BYTES, 'anything'),
         batches: 0,
       };
       this.segments.push(segment);
@@ -120,7 +121,7 @@ export class Staging {
   #touchAhead({ column, batches }: Segment): void {
     const start = (batches + 2) * BATCH_BYTES;
     const over = Math.min(BATCHES_TOUCHED * BATCH_BYTES, column.length - start);
-    if (this.machine.hasLanes)
+    if (this.machine.hasLanes && over > 0)
       void this.machine.inOrder('touchPages', { over, slice: over, args: [column, start] });
   }
 

@@ -15,6 +15,8 @@ const forEachCore = (most: number, start: () => Worker) =>
 
 export const browserPlatform: WorkerPlatform = {
   cache: browserCache,
+  // Chromium rounds to the nearest power of two, and other browsers do not tell.
+  deviceBytes: 1.5 * 2 ** 30 * ((navigator as { deviceMemory?: number }).deviceMemory ?? Infinity),
   openFile: openBrowserFile,
   startLanes() {
     if (!crossOriginIsolated) return [];
