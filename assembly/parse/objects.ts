@@ -150,7 +150,7 @@ export function stageObjects(p: usize, end: usize, offsetOfP: f64): usize {
       const length = readU4(values - 4);
       if (values > end || length > <u32>(end - values)) break;
       const classId = readId(afterTrace, order);
-      const isChunk = classId == stackChunkClass && stackChunkSizeAt + 4 <= length;
+      const isChunk = classId == stackChunkClass && classId != 0 && stackChunkSizeAt + 4 <= length;
       row = rowOf(
         classId,
         formOf(INSTANCE, androidHeap, isChunk ? readU4(values + stackChunkSizeAt) : length),

@@ -1,4 +1,5 @@
 import type { DumpStream } from '../bytes/byte-source';
+import { doubtsAbout } from './doubts';
 import { analyseGraph } from './graph/analyse-graph';
 import { HeapIndex } from './heap-index';
 import { pastTheCeiling } from './limits';
@@ -106,7 +107,7 @@ async function indexParsed(
     edgeCount: edges.length,
     rootCount: analysed.rootCount,
     byStrength,
-    warnings: warningsFor(dump, assumeRoots, addresses.repeatedObjects),
+    warnings: [...dump.readingWarnings, ...dump.damage.warnings],
   };
   const columns = {
     ...placed,
@@ -117,8 +118,7 @@ async function indexParsed(
     addressWords: addresses.globals.addressWords,
     bytesByShape: await machine.copyIn(Float64Array, sizes.bytesByShape),
   };
-  performance.mark('index done');
-  return new HeapIndex(machine, columns, {
+  const index = new HeapIndex(machine, columns, {
     summary,
     classes: named.classes,
     shapes: {
@@ -133,20 +133,7 @@ async function indexParsed(
     weakEdges,
     remembered: new Map(),
   });
-}
-
-function warningsFor(dump: ParsedDump, assumeRoots: boolean, repeatedObjects: number): string[] {
-  const warnings = [...dump.packagingWarnings, ...dump.damage.warnings];
-  if (assumeRoots) {
-    warnings.push(
-      'GC roots or references are missing, so classes and objects that nothing refers to are assumed to be roots. ' +
-        'Retained sizes and chains may differ from those in the whole heap.',
-    );
-  }
-  if (repeatedObjects > 0) {
-    warnings.push(
-      `${repeatedObjects} objects have a null address, or one that an earlier object has, and were left out.`,
-    );
-  }
-  return warnings;
+  summary.warnings.push(...doubtsAbout(index, { assumeRoots, repeatedObjects: addresses.repeatedObjects }));
+  performance.mark('index done');
+  return index;
 }

@@ -87,3 +87,26 @@ test('a file that ends before its heap is refused, and not shown as an empty one
   const bytes = new HprofBuilder().bytes();
   await expect(openIndex(bytes.subarray(0, lastRecord(bytes, 0x1c)))).rejects.toThrow(/no (heap|objects)/i);
 });
+
+test('an Android dump whose arrays lost their values, as KOOM writes it, keeps every size', async () => {
+  const dump = new HprofBuilder({ runtime: 'android', segmentBytes: 300 });
+  const filler = (length: number) => Array(length).fill(0x5a);
+  const payloads = [40, 1000, 64].map((length) => dump.primitives('byte', filler(length)));
+  payloads.forEach((pixels) => dump.root(dump.instance('app.Picture', { pixels })));
+  const whole = Buffer.from(dump.bytes());
+  const stripped = Buffer.from(whole.toString('latin1').replace(/Z{40,}/g, ''), 'latin1');
+  expect(whole.length - stripped.length).toBe(1104);
+
+  const index = await openIndex(stripped);
+  expect(factsOf(index)).toEqual(factsOf(await openIndex(whole)));
+  expect(index.summary.warnings).toEqual([expect.stringContaining('KOOM')]);
+});
+
+test('a file that is cut where its last snapshot starts gives the one before', async () => {
+  const dump = new HprofBuilder({ segmentBytes: Infinity });
+  dump.root(dump.instance('app.Thing'));
+  const first = dump.bytes();
+  const index = await openIndex(Buffer.concat([first, Buffer.from([0x1c, 0, 0, 0, 0, 0, 0, 1, 0, 0x21])]));
+  expect(factsOf(index)).toEqual(factsOf(await openIndex(first)));
+  expect(index.summary.warnings).toEqual([expect.stringContaining('Snapshot 2 holds no objects')]);
+});

@@ -14,7 +14,7 @@ export interface ClassDump {
   fields: { name: bigint; type: ValueType }[];
 }
 
-/** The JVM's own stack overflows long before this. It bounds the work on a file whose classes form a cycle. */
+/** The JVM's own stack overflows long before this. It bounds the work on a damaged file. */
 const DEEPEST_HIERARCHY = 1000;
 
 export function readClassDump(cursor: Cursor): ClassDump {
@@ -43,15 +43,13 @@ export function readClassDump(cursor: Cursor): ClassDump {
 
 /** The class, then its ancestors as far as they are known. Cuts a cycle for good where it finds one. */
 export function lineageOf(address: Address, classes: ReadonlyMap<Address, ClassDump>): ClassDump[] {
-  const lineage: ClassDump[] = [];
+  const lineage = new Set<ClassDump>();
   for (let next = classes.get(address); next; next = classes.get(next.superclass)) {
-    if (lineage.length === DEEPEST_HIERARCHY || lineage.includes(next)) {
-      lineage.at(-1)!.superclass = 0n;
-      break;
-    }
-    lineage.push(next);
+    lineage.add(next);
+    if (lineage.size === DEEPEST_HIERARCHY || lineage.has(classes.get(next.superclass)!))
+      next.superclass = 0n;
   }
-  return lineage;
+  return [...lineage];
 }
 
 /** Where each reference field lies among an instance's values, ancestors' first. */

@@ -8,6 +8,10 @@ export class Damage {
   #firstSkip: string | undefined;
   #skips = 0;
 
+  get skippedSomething(): boolean {
+    return this.#skips > 0;
+  }
+
   cut(offset: number, looksWhole: boolean): void {
     this.lostSomething ||= !looksWhole;
     this.#cut = looksWhole

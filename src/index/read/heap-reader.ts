@@ -1,8 +1,10 @@
 import type { Machine } from '../machine/machine';
-import { ANDROID_HEAPS, type Address, type RootKind } from '../model';
+import { ANDROID_HEAPS, type Address } from '../model';
 import { widthOf } from '../values';
-import { lineageOf, readClassDump, referenceOffsets, type ClassDump } from './class-dump';
+import { readClassDump, type ClassDump } from './class-dump';
 import { INCOMPLETE, Malformed, type Cursor } from './cursor';
+import { InstanceShapes } from './instance-shapes';
+import { readRootDump, type RootDump } from './root-dump';
 import { Staging } from './staging';
 import type { Symbols } from './symbols';
 
@@ -16,38 +18,15 @@ const Tag = {
   androidHeap: 0xfe,
 } as const;
 
-/** After the object's id, a root has a handle, a thread, or a thread and a frame or trace. */
-const ROOTS: Partial<Record<number, [RootKind, rest?: 'handle' | 'thread' | 'thread and more']>> = {
-  0xff: ['unknown'],
-  0x01: ['JNI global', 'handle'],
-  0x02: ['JNI local', 'thread and more'],
-  0x03: ['Java local', 'thread and more'],
-  0x04: ['native stack', 'thread'],
-  0x05: ['system class'],
-  0x06: ['thread block', 'thread'],
-  0x07: ['monitor'],
-  0x08: ['thread', 'thread and more'],
-  0x89: ['interned string'],
-  0x8a: ['finalizing'],
-  0x8b: ['debugger'],
-  0x8c: ['reference cleanup'],
-  0x8d: ['VM internal'],
-  0x8e: ['JNI monitor', 'thread and more'],
-};
-
 /** By the letter that Android writes. */
 const HEAP_LETTERS = ANDROID_HEAPS.map((heap) => (heap === 'default' ? 0 : heap.toUpperCase().charCodeAt(0)));
-export const STACK_CHUNK = 'jdk.internal.vm.StackChunk';
-/** An entry counts its edges in 16 bits. A class file cannot declare more fields either. */
-const MOST_REFERENCE_FIELDS = 0xffff;
 const LONGEST_INSTANCE = 1 << 20;
 
-export interface RootDump {
-  address: Address;
-  kind: RootKind;
-  threadSerial: number | undefined;
-  /** A local's frame, or a thread's trace. */
-  detail: number;
+/** What an earlier reading of the file has shown. */
+export interface Assumptions {
+  classes?: Map<Address, ClassDump>;
+  /** KOOM leaves out the values of primitive arrays, though their segments' lengths still count them. */
+  valuesStripped?: boolean;
 }
 
 /** An array that is read as it streams by, and staged once its last byte has come. */
@@ -64,29 +43,27 @@ interface LongArray {
 /** Reads one snapshot's sub-records: the kernel takes the runs of ordinary objects, and this takes the rest. */
 export class HeapReader {
   readonly staging: Staging;
+  readonly instances: InstanceShapes;
+  readonly classes: Map<Address, ClassDump>;
   readonly roots: RootDump[] = [];
   readonly longArrays: { address: Address; edges: number }[] = [];
   /** HotSpot through 17 ends a snapshot with its system classes. */
   endsWithRoots = false;
+  /** An offset in the file. */
+  segmentEnd = 0;
   #longArray: LongArray | undefined;
   #stagedClasses = new Set<Address>();
-  /** How many references each class had when its first instance was read. */
-  #referenceCounts = new Map<Address, number>();
 
   constructor(
     machine: Machine,
     private readonly cursor: Cursor,
-    private readonly symbols: Symbols,
-    /** Already full on a second reading. */
-    readonly classes: Map<Address, ClassDump>,
+    symbols: Symbols,
+    private readonly assumptions: Assumptions,
     describeFile: () => string,
   ) {
+    this.classes = assumptions.classes ?? new Map();
     this.staging = new Staging(machine, cursor.idSize, describeFile);
-  }
-
-  /** Whether instances were read before their classes, and so without some of their references. */
-  get needsSecondReading(): boolean {
-    return [...this.#referenceCounts].some(([address, count]) => this.#offsetsOf(address).length !== count);
+    this.instances = new InstanceShapes(this.staging, cursor, symbols, this.classes);
   }
 
   /** The bytes of a long primitive array that are still to come, which need not even be copied. */
@@ -99,7 +76,8 @@ export class HeapReader {
     return this.#longArray?.offset;
   }
 
-  startSegment(): void {
+  startSegment(end: number): void {
+    this.segmentEnd = end;
     this.staging.core.androidHeap.value = 0;
   }
 
@@ -107,7 +85,7 @@ export class HeapReader {
    * Reads whole sub-records up to the cursor's end, and leaves it at the first that is incomplete.
    * A position in the cursor plus `toOffset` is an offset in the file.
    */
-  read(toOffset: number, segmentEnd: number): void {
+  read(toOffset: number): void {
     const { cursor } = this;
     const pointer = cursor.view.byteOffset;
     while (this.#continueLongArray()) {
@@ -119,11 +97,12 @@ export class HeapReader {
       cursor.at = start;
       if (start === cursor.end) return;
       try {
-        if (!this.#readOne(start + toOffset, segmentEnd - toOffset)) return;
+        if (!this.#readOne(start + toOffset, this.segmentEnd - toOffset)) return;
+        cursor.end = Math.min(cursor.end, this.segmentEnd - toOffset);
       } catch (error) {
         cursor.at = start;
         if (error !== INCOMPLETE) throw error;
-        if (cursor.end + toOffset < segmentEnd) return;
+        if (cursor.end + toOffset < this.segmentEnd) return;
         throw new Malformed('a record that runs past the end of its segment');
       }
     }
@@ -196,20 +175,11 @@ export class HeapReader {
     } else if (tag === Tag.androidUnreachable) {
       cursor.id();
     } else {
-      this.#readRoot(tag);
+      const root = readRootDump(tag, cursor);
+      this.roots.push(root);
+      this.endsWithRoots ||= root.kind === 'system class';
     }
     return true;
-  }
-
-  #readRoot(tag: number): void {
-    const { cursor } = this;
-    const [kind, rest] = ROOTS[tag] ?? [];
-    if (!kind) throw new Malformed(`a record of unknown kind 0x${tag.toString(16)}`);
-    const address = cursor.id();
-    if (rest === 'handle') cursor.id();
-    const threadSerial = rest?.startsWith('thread') ? cursor.u4() : undefined;
-    this.roots.push({ address, kind, threadSerial, detail: rest === 'thread and more' ? cursor.i4() : -1 });
-    if (kind === 'system class') this.endsWithRoots = true;
   }
 
   /** Sees to whatever stopped the kernel at this object. False if that is a lack of bytes. */
@@ -219,16 +189,21 @@ export class HeapReader {
     cursor.take(4);
     const { kind, classAddress, length, bytes } = this.#readObjectHeader(tag);
     if (bytes > segmentEnd - cursor.at) throw new Malformed('an object that is longer than its segment');
+    if (kind === 'primitive array' && this.assumptions.valuesStripped) {
+      staging.addObject(address, offset, 'emptied array', classAddress, length);
+      this.segmentEnd -= bytes;
+      return true;
+    }
     const isHere = bytes <= cursor.end - cursor.at;
 
     if (kind === 'instance') {
       if (bytes > LONGEST_INSTANCE) throw new Malformed(`an instance of ${bytes} bytes`);
-      if (isHere) this.#prepareForInstance(address, classAddress, length);
+      if (isHere) this.instances.prepare(address, classAddress, length);
     } else if (kind === 'object array' ? length > staging.core.SHORT_ARRAY.value : !isHere) {
       this.#longArray = { address, offset, kind, classAddress, length, bytesLeft: bytes, edges: 0 };
       return true;
     } else if (isHere) {
-      staging.ensureShape(kind, classAddress, length);
+      staging.ensureShape({ kind, classAddress, length });
       staging.ensureRoom(kind === 'object array' ? length : 0, address);
     }
     cursor.at = start;
@@ -259,42 +234,5 @@ export class HeapReader {
     const type = this.cursor.type();
     if (type === 'object') throw new Malformed('a primitive array of references');
     return { code: BigInt(this.cursor.view.getUint8(this.cursor.at - 1)), width: widthOf(type, 0) };
-  }
-
-  #prepareForInstance(address: Address, classAddress: Address, length: number): void {
-    const { cursor, staging } = this;
-    const { stackChunkClass, stackChunkSizeAt } = staging.core;
-    const offsets = this.#offsetsOf(classAddress);
-    if (!this.#referenceCounts.has(classAddress)) {
-      this.#referenceCounts.set(classAddress, offsets.length);
-      this.#noteIfStackChunk(classAddress);
-    }
-    // A record that is shorter than its class says cannot be trusted to hold references where it should.
-    const fits =
-      offsets.length <= MOST_REFERENCE_FIELDS && offsets.every((at) => at + cursor.idSize <= length);
-    const isChunk =
-      BigInt.asIntN(64, classAddress) === stackChunkClass.value && stackChunkSizeAt.value + 4 <= length;
-    const shapeLength = isChunk ? cursor.view.getUint32(cursor.at + stackChunkSizeAt.value) : length;
-    staging.ensureShape('instance', classAddress, shapeLength, () => (fits ? offsets : []));
-    staging.ensureRoom(
-      Math.min(MOST_REFERENCE_FIELDS, Math.max(offsets.length, this.#referenceCounts.get(classAddress)!)),
-      address,
-    );
-  }
-
-  #noteIfStackChunk(classAddress: Address): void {
-    if (this.symbols.classNameAt(classAddress) !== STACK_CHUNK) return;
-    let offset = 0;
-    for (const { name, type } of this.classes.get(classAddress)?.fields ?? []) {
-      if (this.symbols.strings.get(name) === 'size') {
-        this.staging.core.stackChunkClass.value = classAddress;
-        this.staging.core.stackChunkSizeAt.value = offset;
-      }
-      offset += widthOf(type, this.cursor.idSize);
-    }
-  }
-
-  #offsetsOf(classAddress: Address): number[] {
-    return referenceOffsets(lineageOf(classAddress, this.classes), this.cursor.idSize);
   }
 }

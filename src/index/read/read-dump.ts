@@ -3,9 +3,13 @@ import { UnreadableDump } from '../errors';
 import type { Machine } from '../machine/machine';
 import { checkpoint, type Task } from '../task';
 import type { Damage } from './damage';
-import type { HeapReader } from './heap-reader';
+import type { Assumptions, HeapReader } from './heap-reader';
 import { RecordReader, type FileHeader } from './record-reader';
 import type { Symbols } from './symbols';
+
+const ANDROID_FORMAT = 'JAVA PROFILE 1.0.3';
+const STRIPPED =
+  'The contents of arrays were stripped from this dump, as KOOM does. Sizes and references are whole, but strings have no text.';
 
 /** One snapshot, with its objects still in file order. */
 export interface ParsedDump {
@@ -13,7 +17,7 @@ export interface ParsedDump {
   symbols: Symbols;
   heap: HeapReader;
   damage: Damage;
-  packagingWarnings: readonly string[];
+  readingWarnings: readonly string[];
   snapshot: number;
   snapshots: number;
   fileBytes: number;
@@ -26,28 +30,52 @@ export async function readDump(
   wanted: number | undefined,
   task: Task,
 ): Promise<ParsedDump> {
-  let reader = await readAll(new RecordReader(machine, stream, wanted), stream, task);
-  const { heap, snapshots } = reader;
+  const read = (snapshot: number | undefined, assumptions: Assumptions) =>
+    readAll(new RecordReader(machine, stream, snapshot, assumptions), stream, task);
+  let reader = await read(wanted, {});
+  let assumptions: Assumptions = {};
+  if (reader.header?.format === ANDROID_FORMAT && reader.damage.lostSomething) {
+    const stripped = await read(wanted, { valuesStripped: true });
+    const isBetter = objectsIn(stripped) > objectsIn(reader) && !stripped.damage.skippedSomething;
+    (isBetter ? reader : stripped).heap?.staging.free();
+    if (isBetter) [reader, assumptions] = [stripped, { valuesStripped: true }];
+  }
+
+  const { snapshots } = reader;
+  if (snapshots > 0 && !reader.heap)
+    throw new UnreadableDump(`There is no snapshot ${wanted}: the file holds ${snapshots}.`);
+  if (objectsIn(reader) === 0) {
+    if (wanted !== undefined || snapshots < 2) throw new UnreadableDump(whyEmpty(reader));
+    const earlier = await readDump(stream, machine, snapshots - 1, task);
+    return {
+      ...earlier,
+      readingWarnings: [
+        ...earlier.readingWarnings,
+        `Snapshot ${snapshots} holds no objects, so this is the one before it.`,
+      ],
+    };
+  }
   const snapshot = wanted ?? snapshots;
-  if (snapshots > 0 && !heap) {
-    throw new UnreadableDump(`There is no snapshot ${snapshot}: the file holds ${snapshots}.`);
+  if (reader.heap!.instances.missedReferences) {
+    reader.heap!.staging.free();
+    reader = await read(snapshot, { ...assumptions, classes: reader.heap!.classes });
   }
-  if (!heap || heap.staging.segments.length === 0) throw new UnreadableDump(whyEmpty(reader));
-  if (heap.needsSecondReading) {
-    heap.staging.free();
-    reader = await readAll(new RecordReader(machine, stream, snapshot, heap.classes), stream, task);
-  }
-  const { header, symbols, damage, bytesRead } = reader;
+  const { header, symbols, heap, damage, bytesRead } = reader;
+  const readingWarnings = [...stream.warnings, ...(assumptions.valuesStripped ? [STRIPPED] : [])];
   return {
     header: header!,
     symbols,
-    heap: reader.heap!,
+    heap: heap!,
     damage,
+    readingWarnings,
     snapshot,
     snapshots,
-    packagingWarnings: stream.warnings,
     fileBytes: bytesRead,
   };
+}
+
+function objectsIn({ heap }: RecordReader): number {
+  return heap?.staging.counts.objects ?? 0;
 }
 
 async function readAll(reader: RecordReader, stream: DumpStream, task: Task): Promise<RecordReader> {

@@ -2,11 +2,9 @@ import type { DumpStream } from '../../bytes/byte-source';
 import { UnreadableDump } from '../errors';
 import type { Column } from '../machine/column';
 import type { Machine } from '../machine/machine';
-import type { Address } from '../model';
-import type { ClassDump } from './class-dump';
 import { Cursor, INCOMPLETE, Malformed } from './cursor';
 import { Damage } from './damage';
-import { HeapReader } from './heap-reader';
+import { HeapReader, type Assumptions } from './heap-reader';
 import { Symbols } from './symbols';
 
 const Tag = {
@@ -48,14 +46,13 @@ export class RecordReader {
   #offset = 0;
   /** Nothing before this offset is wanted. */
   #skipUntil = 0;
-  #segmentEnd = 0;
   #awaitingEnd = false;
 
   constructor(
     private readonly machine: Machine,
     private readonly stream: DumpStream,
     private readonly wanted: number | undefined,
-    private readonly knownClasses?: Map<Address, ClassDump>,
+    private readonly assumptions: Assumptions,
   ) {
     this.#buffer = machine.allocatePinned(Uint8Array, LONGEST_RECORD + 2 * PIECE_BYTES, 'anything');
     const { buffer, byteOffset, length } = this.#buffer.values;
@@ -64,6 +61,10 @@ export class RecordReader {
 
   get bytesRead(): number {
     return this.#offset + this.#filled;
+  }
+
+  get #segmentEnd(): number {
+    return this.heap?.segmentEnd ?? 0;
   }
 
   push(chunk: Uint8Array): void {
@@ -150,7 +151,7 @@ export class RecordReader {
     const cursor = this.#cursor;
     cursor.end = Math.min(this.#filled, this.#segmentEnd - this.#offset);
     try {
-      this.heap!.read(this.#offset, this.#segmentEnd);
+      this.heap!.read(this.#offset);
       return this.#offset + cursor.at === this.#segmentEnd;
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
@@ -225,8 +226,7 @@ export class RecordReader {
     if (!this.#awaitingEnd) this.#startSnapshot();
     this.#awaitingEnd ||= tag === Tag.segment;
     if ((this.wanted ?? this.snapshots) === this.snapshots) {
-      this.heap!.startSegment();
-      this.#segmentEnd = end;
+      this.heap!.startSegment(end);
     } else {
       this.#skipUntil = end;
     }
@@ -240,12 +240,6 @@ export class RecordReader {
     this.heap?.staging.free();
     const describeFile = () =>
       `the first ${Math.round(100 * this.stream.fractionRead())}% of it already holds`;
-    this.heap = new HeapReader(
-      this.machine,
-      this.#cursor,
-      this.symbols,
-      this.knownClasses ?? new Map(),
-      describeFile,
-    );
+    this.heap = new HeapReader(this.machine, this.#cursor, this.symbols, this.assumptions, describeFile);
   }
 }

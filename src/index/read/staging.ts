@@ -17,8 +17,9 @@ export interface StagedShape {
   kind: ShapeKind;
   /** The type's code for a primitive array, and the class's own address for a class object. */
   classAddress: Address;
-  /** For a stack chunk, its size in words. */
   length: number;
+  /** How much of a virtual thread's stack the object has room for, which its record leaves out. */
+  stackWords?: number;
   androidHeap: number;
 }
 
@@ -54,16 +55,14 @@ export class Staging {
     return { objects: this.core.stagedEntries.value, edges: this.core.stagedEdges.value };
   }
 
-  /** `referenceOffsets` is asked only for a new shape. */
-  ensureShape(
-    kind: ShapeKind,
-    classAddress: Address,
-    length: number,
-    referenceOffsets?: () => number[],
-  ): void {
+  ensureShape(shape: Omit<StagedShape, 'androidHeap'>, referenceOffsets: readonly number[] = []): void {
     const { core, shapes } = this;
-    const code = SHAPE_KINDS.indexOf(kind);
-    if (core.hasShape(code, classAddress, length)) return;
+    const key = [
+      SHAPE_KINDS.indexOf(shape.kind),
+      shape.classAddress,
+      shape.stackWords ?? shape.length,
+    ] as const;
+    if (core.hasShape(...key)) return;
     if (shapes.length === MOST_SHAPES) {
       throw new UnreadableDump(
         `The dump has more than ${MOST_SHAPES} combinations of class and array length.`,
@@ -75,8 +74,8 @@ export class Staging {
       this.#shapeTable = this.#newShapeTable();
       this.machine.free(old);
     }
-    core.addShape(code, classAddress, length, shapes.length, this.#addLayout(referenceOffsets?.() ?? []));
-    shapes.push({ kind, classAddress, length, androidHeap: core.androidHeap.value });
+    core.addShape(...key, shapes.length, this.#addLayout(referenceOffsets));
+    shapes.push({ ...shape, androidHeap: core.androidHeap.value });
   }
 
   /** Opens a new batch, for objects near `address`, unless this one has room. */
@@ -100,7 +99,7 @@ export class Staging {
 
   /** For an object that the hot loop does not take. Its edges, if any, are staged or added separately. */
   addObject(address: Address, offset: number, kind: ShapeKind, classAddress: Address, length: number): void {
-    this.ensureShape(kind, classAddress, length);
+    this.ensureShape({ kind, classAddress, length });
     this.ensureRoom(0, address);
     this.core.stageObject(address, offset, SHAPE_KINDS.indexOf(kind), classAddress, length);
   }
@@ -125,7 +124,7 @@ export class Staging {
       void this.machine.inOrder('touchPages', { over, slice: over, args: [column, start] });
   }
 
-  #addLayout(offsets: number[]): number {
+  #addLayout(offsets: readonly number[]): number {
     if (offsets.length === 0) return 0;
     const start = this.#layoutsEnd;
     this.#layoutsEnd += 1 + offsets.length;

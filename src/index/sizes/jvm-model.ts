@@ -10,6 +10,7 @@ const INJECTED = new Map<string, (ValueType | 'pointer')[]>([
   ['java.lang.Class', ['pointer', 'pointer', 'int', 'int', 'object', 'object', 'object']],
   ['java.lang.ClassLoader', ['pointer']],
   ['java.lang.Module', ['pointer']],
+  ['jdk.internal.vm.StackChunk', ['pointer', 'int', 'byte', 'object']],
   ['java.lang.invoke.MemberName', ['pointer']],
   ['java.lang.invoke.ResolvedMethodName', ['pointer', 'object']],
 ]);

@@ -1,8 +1,8 @@
 import type { AddressScale } from '../addresses';
 import type { NamedClasses } from '../link/classes';
 import { SHAPE_KINDS, type Accounting, type ClassId, type ObjectLayout } from '../model';
-import { STACK_CHUNK } from '../read/heap-reader';
 import type { ParsedDump } from '../read/read-dump';
+import { widthOf } from '../values';
 import { declaredModel, hotSpotModel } from './jvm-model';
 import { matModel } from './mat-model';
 import type { ShapeMeasures } from './measure-shapes';
@@ -38,6 +38,9 @@ const PADDED =
 const PADDING = 128;
 const MOST_PADDINGS = 6;
 const MOST_INJECTED_BYTES = 32;
+/** HotSpot silently shortens an array to keep its record under 4 GiB. Only the gap tells its size. */
+const LONGEST_RECORD = 2 ** 32 - 64;
+const LARGEST_REGION = 2 ** 29;
 
 /** A dump does not say how its objects were laid out, but their addresses do. */
 export function shallowSizes(
@@ -48,6 +51,7 @@ export function shallowSizes(
   accounting: Accounting,
 ): ShallowSizes {
   const { classes, shapes } = named;
+  const staged = heap.staging.shapes;
   const alignment = Math.max(8, 2 ** alignmentBits);
   const { model, fits } =
     accounting === 'mat'
@@ -60,8 +64,7 @@ export function shallowSizes(
   const isPadded = inheriting<boolean>(classes, ({ name }, inherited) => inherited || PADDED.test(name));
   const measuredByClass = new Map<ClassId, number>();
   shapes.classId.forEach((classId, shape) => {
-    if (!fits || SHAPE_KINDS[shapes.kind[shape]] !== 'instance' || classes[classId].name === STACK_CHUNK)
-      return;
+    if (!fits || SHAPE_KINDS[shapes.kind[shape]] !== 'instance' || staged[shape].stackWords) return;
     const gap = measures.gapByShape[shape];
     const excess = gap - model.instanceBytes(classId);
     const couldBePadding =
@@ -76,8 +79,18 @@ export function shallowSizes(
 
   const bytesByShape = Float64Array.from(shapes.classId, (classId, shape) => {
     const bytes = bytesOf(corrected, named, shape);
-    const isStack = accounting === 'jvm' && classes[classId].name === STACK_CHUNK;
-    return isStack ? stackChunkBytes(bytes, shapes.length[shape], model.layout) : bytes;
+    const { stackWords, length, kind } = staged[shape];
+    if (accounting === 'mat') return bytes;
+    if (stackWords) return stackChunkBytes(bytes, stackWords, model.layout);
+    const { elementType } = classes[classId];
+    const wasShortened =
+      elementType &&
+      kind !== 'emptied array' &&
+      length * widthOf(elementType, header.idSize) > LONGEST_RECORD;
+    const gap = measures.gapByShape[shape];
+    return wasShortened && gap <= model.arrayBytes(elementType, 2 ** 31) + LARGEST_REGION
+      ? Math.max(bytes, gap)
+      : bytes;
   });
   return { layout: model.layout, objectsByShape: measures.objectsByShape, bytesByShape };
 }
