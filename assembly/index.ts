@@ -51,3 +51,4 @@ export * from './queries/dominator-ranks';
 export * from './queries/by-size';
 export * from './queries/locate';
 export * from './queries/trail';
+export * from './queries/climb';

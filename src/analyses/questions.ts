@@ -1,5 +1,6 @@
 import type { Heap } from '../heap/heap';
 import type { Task } from '../index/task';
+import { leakQuestions } from '../leaks/questions';
 import { arrayContents } from './array-contents';
 import { chain } from './chain';
 import { classesNamed } from './classes-named';
@@ -18,6 +19,7 @@ type Question<Args, Answer> = (heap: Heap, args: Args, task: Task) => Answer | P
 
 /** Everything that can be asked of a dump. Arguments and answers cross from a worker, so they are plain data. */
 export const questions = {
+  ...leakQuestions,
   arrayContents,
   chain,
   classesNamed,

@@ -18,6 +18,10 @@ export type Place =
       among?: 'garbage';
       include?: 'subclasses';
     }
+  | { kind: 'leaks' }
+  /** `target` is an address or a class name. */
+  | { kind: 'fix'; target?: string }
+  | { kind: 'bitmaps' }
   | { kind: 'starred' }
   | { kind: 'notes' }
   | { kind: 'storage' }
@@ -42,6 +46,9 @@ const GRAMMAR: { [Kind in PlaceKind]: Grammar<keyof PlaceOf<Kind>> } = {
     subject: 'className',
     options: { search: 'text', text: 'text', among: ['garbage'], include: ['subclasses'] },
   },
+  leaks: {},
+  fix: { subject: 'target' },
+  bitmaps: {},
   starred: {},
   notes: {},
   storage: {},

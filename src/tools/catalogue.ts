@@ -2,9 +2,11 @@ import { closeHeapDump, openHeapDump, openHeapDumps } from './definitions/dumps'
 import { dominatorTree } from './definitions/dominator-tree';
 import { agentLog } from './definitions/agent-log';
 import { findObjects, heapOverview, histogram } from './definitions/memory';
+import { conclude, listLeaks, planFix, waysHeld } from './definitions/leaks';
 import { readNotes, takeNote } from './definitions/notes';
 import { chainFromGcRoot, collectionContents, describeObject, listReferences } from './definitions/object';
 import { show } from './definitions/show';
+import { clearVerdict, setVerdict } from './definitions/verdicts';
 import type { ToolHost } from './registry/host';
 import { Registry } from './registry/registry';
 import type { Tool } from './registry/tool';
@@ -13,8 +15,8 @@ import type { Tool } from './registry/tool';
 export const CATALOGUE: Record<string, Tool[]> = {
   Dumps: [openHeapDumps, openHeapDump, closeHeapDump],
   'Where the memory went': [heapOverview, histogram, dominatorTree, findObjects],
-  'One object': [describeObject, listReferences, collectionContents, chainFromGcRoot],
-  Investigating: [readNotes, takeNote, show, agentLog],
+  'One object': [describeObject, listReferences, collectionContents, chainFromGcRoot, waysHeld, planFix],
+  Investigating: [listLeaks, setVerdict, clearVerdict, conclude, readNotes, takeNote, show, agentLog],
 };
 
 export const TOOLS = Object.values(CATALOGUE).flat();

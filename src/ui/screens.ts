@@ -1,7 +1,10 @@
 import {
   Bot,
   Box,
+  Droplets,
   Gauge,
+  Images,
+  Scissors,
   HardDrive,
   NotebookText,
   Star,
@@ -63,6 +66,9 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     load: () => import('./objects/objects-screen'),
   },
   object: { title: 'Object', icon: Box, load: () => import('./panes/object-screen') },
+  leaks: { title: 'Leaks', icon: Droplets, group: 'Problems', load: () => import('./leaks/leaks-screen') },
+  fix: { title: 'Fix planner', icon: Scissors, group: 'Problems', load: () => import('./leaks/fix-screen') },
+  bitmaps: { title: 'Bitmaps', icon: Images, load: () => import('./leaks/bitmaps-screen') },
   starred: {
     title: 'Starred',
     icon: Star,

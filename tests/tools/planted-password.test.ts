@@ -68,6 +68,12 @@ const CALLS = {
     objects.flatMap((object) => ['incoming', 'outgoing'].map((direction) => ({ object, direction }))),
   collection_contents: (objects) => objects.map((object) => ({ object })),
   chain_from_gc_root: (objects) => objects.flatMap((object) => [{ object }, { object, collapse: false }]),
+  set_verdict: (objects) => objects.map((object) => ({ object, verdict: 'STUCK', solveConflicts: true })),
+  list_leaks: () => [{ traces: true }],
+  conclude: (objects) => objects.map((object) => ({ object, rootCause: 'It is never cleared.' })),
+  ways_held: (objects) => objects.map((object) => ({ object })),
+  plan_fix: (objects) => objects.map((object) => ({ object })),
+  clear_verdict: (objects) => objects.map((object) => ({ object })),
   read_notes: () => [{ limit: 5000 }],
   take_note: () => [{ place: 'overview', text: 'Mine now.', replace: true }],
   show: (objects) => objects.map((place) => ({ place })),
@@ -112,6 +118,7 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
     const quoting = `It is ${PASSWORD}, by ${ORDINARY}`;
     await insider.call('take_note', { place: 'overview', text: quoting, reason: quoting });
     await insider.call('take_note', { place: `objects:${PASSWORD}`, text: 'See the place.' });
+    await insider.call('set_verdict', { object: planted.address, verdict: 'STUCK', reason: quoting });
     await insider.call('find_objects', { text: PASSWORD });
     await insider.refusal(PASSWORD, { [PASSWORD]: 1 });
     insider.connection.visibility.value = 'none';

@@ -7,7 +7,7 @@ export const heapOverview = defineTool({
   description:
     'Totals of a dump: reachable and unreachable objects, bytes by strength, classes, loaders, GC roots, runtime, object layout and warnings.',
   input: {},
-  run: (_, { ask }) => ask('overview', {}),
+  run: async (_, { ask }) => ({ ...(await ask('overview', {})), android: await ask('androidFacts', {}) }),
   sentence: () => ['Read', { label: 'the overview', place: { kind: 'overview' } }],
 });
 

@@ -4,7 +4,7 @@ import { hasSecretShape } from '../../heap/masking/secret-shapes';
 import { MASKED, type Visibility } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import { exceeds } from '../../investigation/exposure';
-import { joinParts, Notes, type Note, type NotePart } from '../../investigation/notes';
+import { joinParts, Notes, type Author, type Note } from '../../investigation/notes';
 import { formatPlace } from '../../investigation/place';
 import { place } from '../registry/arguments';
 import { defineTool, type DumpCall } from '../registry/tool';
@@ -53,13 +53,12 @@ export const takeNote = defineTool({
     if (!text.trim() && !replace)
       throw new Refusal('The text is empty. To remove a note, set replace as well.');
     const [notes] = await Promise.all([notesOf(call), checkExists(place, call)]);
-    const { connection, visibility, signal } = call;
+    const { visibility, signal } = call;
     signal.throwIfAborted();
     // An agent replaces only what it could read in full.
     const parts = (replace && notes.at(place)?.parts) || [];
     const base = parts.filter((part) => readable(part, visibility) === part.text);
-    const author = { agent: connection.client.peek(), exposure: connection.exposure };
-    await notes.write(place, text, base, author).saved.catch(() => {
+    await notes.write(place, text, base, authorOf(call)).saved.catch(() => {
       throw new Refusal(
         'The note is taken, but storage refused it. Tell the person to export the investigation.',
       );
@@ -73,6 +72,11 @@ export const takeNote = defineTool({
   ],
 });
 
+export const authorOf = ({ connection }: DumpCall): Author => ({
+  agent: connection.client.peek(),
+  exposure: connection.exposure,
+});
+
 async function notesOf({ host, identity }: DumpCall): Promise<Notes> {
   const notes = new Notes(host.records, identity);
   await notes.loaded;
@@ -80,7 +84,10 @@ async function notesOf({ host, identity }: DumpCall): Promise<Notes> {
 }
 
 /** Nothing says which words of a note came from the heap, so it is judged by what its author could see. */
-function readable({ text, agent, exposure }: NotePart, visibility: Visibility): string | undefined {
+export function readable(
+  { text, agent, exposure }: Author & { text: string },
+  visibility: Visibility,
+): string | undefined {
   if (exceeds(exposure, visibility)) return undefined;
   if (visibility === 'all' || agent !== undefined) return text;
   // A person sees everything, and may have pasted a credential.

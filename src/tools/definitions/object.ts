@@ -2,17 +2,20 @@ import * as z from 'zod';
 import { pageOf } from '../../analyses/paging';
 import { address, MOST_ROWS } from '../registry/arguments';
 import { defineTool } from '../registry/tool';
+import { CHAIN_PROSE, statusOf, verdictsSeenBy } from './verdicts';
 
 export const describeObject = defineTool({
   name: 'describe_object',
   description:
-    "One object: its sizes, dominator, fields and their values. A class object's fields are its statics.",
+    "One object: its sizes, dominator, verdict, fields and their values. A class object's fields are its statics.",
   input: { object: address },
   lists: ['fields'],
-  async run({ object, offset, limit = MOST_ROWS }, { ask }) {
+  async run({ object, offset, limit = MOST_ROWS }, call) {
     // Every instance would repeat its class's statics; describing `classObject` gives them.
-    const { statics, fields, ...rest } = await ask('describeObject', { object });
-    return { ...rest, total: fields.length, fields: pageOf(fields, { offset, limit }) };
+    const { statics, fields, ...rest } = await call.ask('describeObject', { object });
+    const judged = await call.ask('objectVerdict', { object, verdicts: await verdictsSeenBy(call) });
+    const labels = [...rest.labels, ...judged.labels];
+    return { ...rest, ...judged, labels, total: fields.length, fields: pageOf(fields, { offset, limit }) };
   },
   sentence: (_, object) => ['Looked at', object],
 });
@@ -42,15 +45,26 @@ export const collectionContents = defineTool({
 export const chainFromGcRoot = defineTool({
   name: 'chain_from_gc_root',
   description:
-    'Why an object is alive: the shortest of its strongest chains, from a GC root down. Each step names the reference into it; a run of equal steps is folded.',
+    'Why an object is alive: its best chain, from a GC root down. Each step has the reference into it and a verdict. faultyReference appears once one reference goes from EXPECTED straight to STUCK.',
   input: {
     object: address,
     collapse: z.boolean().optional().describe("false shows collections' inner objects"),
   },
   lists: ['steps'],
-  async run({ object, collapse, offset, limit = Infinity }, { ask }) {
-    const { steps, ...rest } = await ask('chain', { object, collapse });
-    return { ...rest, total: steps.length, offset, steps: pageOf(steps, { offset, limit }) };
+  prose: CHAIN_PROSE,
+  async run({ object, collapse, offset, limit = Infinity }, call) {
+    const { steps, ...rest } = await call.ask('judgedChain', {
+      object,
+      collapse,
+      verdicts: await verdictsSeenBy(call),
+    });
+    return {
+      ...statusOf(rest),
+      ...rest,
+      total: steps.length,
+      offset,
+      steps: pageOf(steps, { offset, limit }),
+    };
   },
   sentence: (_, object) => ['Followed the chain to', object],
   // The root and the object are what a chain is read for, so the middle goes.

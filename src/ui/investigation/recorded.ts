@@ -1,9 +1,13 @@
 import { records } from '../../investigation/browser-records';
 import { Notes } from '../../investigation/notes';
 import { Stars } from '../../investigation/stars';
+import { Verdicts } from '../../investigation/verdicts';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 
-const byIdentity = new Map<string, { identity: string; fileName: string; notes: Notes; stars: Stars }>();
+const byIdentity = new Map<
+  string,
+  { identity: string; fileName: string; notes: Notes; stars: Stars; verdicts: Verdicts }
+>();
 
 /** What has been recorded about a readable dump. */
 export function recordedFor(dump: OpenDump) {
@@ -14,6 +18,7 @@ export function recordedFor(dump: OpenDump) {
     fileName: dump.fileName,
     notes: new Notes(records, identity),
     stars: new Stars(records, identity),
+    verdicts: new Verdicts(records, identity),
   };
   byIdentity.set(identity, recorded);
   return recorded;

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { DominatorMapArgs, MapCell } from '../../analyses/dominator-map';
 import type { Place } from '../../investigation/place';
+import { useMapPictures } from '../leaks/use-map-pictures';
 import { dark } from '../theme/theme';
 import { Answered } from '../widgets/answered';
 import { formatBytes } from '../widgets/format';
@@ -77,15 +78,17 @@ function Drawing({
     if (colourBy === 'verdict') return byVerdict(root, verdicts, dominators);
     return colourBy === 'strength' ? byStrength(root) : byPackage(root, huesByPackage);
   }, [root, colourBy, verdicts, colourBy === 'verdict' && dominators.join()]);
+  const picture = useMapPictures(root);
   const look = useMemo((): Look<MapCell> => {
     const colors = new Map(colouring.legend.map((entry) => [entry, cssVariable(entry.hue)]));
     const neutral = cssVariable(NEUTRAL);
     return {
       names: cellNames,
+      picture,
       detail: ({ bytes }) => formatBytes(bytes),
       color: (cell) => colors.get(colouring.entryOf(cell)!) ?? neutral,
     };
-  }, [colouring, dark.value]);
+  }, [colouring, picture, dark.value]);
   return (
     <>
       <ChartCanvas

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'preact';
 import type { Overview } from '../../analyses/overview';
+import { AndroidSection, LeakNotice } from '../leaks/overview-parts';
 import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
 import { formatTime } from '../widgets/format';
@@ -16,9 +17,14 @@ export interface OverviewSectionProps {
 }
 
 /** Across the page, first. These are asked as soon as a dump opens, beside an agent's first calls: keep them cheap. */
-const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, Figures];
+const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, LeakNotice, Figures];
 /** In as many columns as fit, beneath. */
-const DETAILS: ComponentType<OverviewSectionProps>[] = [LargestClasses, Reachability, DumpFacts];
+const DETAILS: ComponentType<OverviewSectionProps>[] = [
+  AndroidSection,
+  LargestClasses,
+  Reachability,
+  DumpFacts,
+];
 
 export default function OverviewScreen({ dump }: ScreenProps<'overview'>) {
   const answer = useAnswer('overview', {});

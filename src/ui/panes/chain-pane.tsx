@@ -1,5 +1,8 @@
 import type { ComponentType } from 'preact';
-import type { Chain, ChainStep } from '../../analyses/chain';
+import type { JudgedChain, JudgedStep } from '../../leaks/model';
+import { ChainActions, LeakStatus, StepVerdict } from '../leaks/chain-verdicts';
+import { useVerdicts } from '../leaks/use-verdicts';
+import { WaysHeld } from '../leaks/ways-held';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
 import { plural, withoutHiddenSuffix } from '../widgets/format';
@@ -11,16 +14,26 @@ import './panes.css';
 
 export interface ChainSectionProps {
   address: string;
-  chain: Chain;
+  chain: JudgedChain;
 }
 
 /** The left pane, top to bottom. */
-const CHAIN_SECTIONS: ComponentType<ChainSectionProps>[] = [ChainCaveat, ChainSteps];
+const CHAIN_SECTIONS: ComponentType<ChainSectionProps>[] = [
+  LeakStatus,
+  ChainCaveat,
+  ChainSteps,
+  ChainActions,
+  WaysHeld,
+];
 
 const collapse = preference('chain.collapse', true);
 
 export function ChainPane({ address }: { address: string | undefined }) {
-  const answer = useAnswer('chain', address ? { object: address, collapse: collapse.value } : undefined);
+  const verdicts = useVerdicts();
+  const answer = useAnswer(
+    'judgedChain',
+    address ? { object: address, collapse: collapse.value, verdicts } : undefined,
+  );
   if (!address) return <Empty>Select an object to see what keeps it alive.</Empty>;
   return (
     <Answered answer={answer} label="Finding the chain…">
@@ -43,11 +56,7 @@ function ChainSteps({ chain: { steps } }: ChainSectionProps) {
   if (steps.length === 0) return null;
   return (
     <>
-      <ol class="chain plain-list">
-        {steps.map((step, at) => (
-          <Step key={at} step={step} />
-        ))}
-      </ol>
+      <ChainList steps={steps} />
       {(!collapse.value || steps.some((step) => step.collapsed)) && (
         <label class="row muted">
           <input
@@ -62,17 +71,30 @@ function ChainSteps({ chain: { steps } }: ChainSectionProps) {
   );
 }
 
-function Step({ step }: { step: ChainStep }) {
+/** Verdicts would only crowd a chain on which nothing is stuck or recorded. */
+export function ChainList({ steps }: { steps: JudgedStep[] }) {
+  const judged = steps.some(({ verdict, recorded }) => verdict === 'STUCK' || recorded);
+  return (
+    <ol class="chain plain-list">
+      {steps.map((step, at) => (
+        <Step key={at} step={step} judged={judged} />
+      ))}
+    </ol>
+  );
+}
+
+function Step({ step, judged }: { step: JudgedStep; judged: boolean }) {
   const { reference, referenceStrength, declaredBy, collapsed, frame } = step;
   const details = [
     declaredBy && `Declared by ${declaredBy}`,
     collapsed && `Through ${plural(collapsed, 'object')} of the collection`,
   ];
   return (
-    <li class={referenceStrength ? 'weak' : undefined}>
+    <li class={referenceStrength ? 'weak' : step.faulty ? 'faulty' : step.suspect && 'suspect'}>
       <div class="chain-reference" title={details.filter(Boolean).join('\n')}>
         <span class="mono">{withoutHiddenSuffix(reference)}</span>{' '}
         {referenceStrength && <Badge kind="warning">{referenceStrength}</Badge>}
+        {step.faulty && <Badge kind="danger">faulty</Badge>}
         {frame && <div class="mono">at {frame}</div>}
       </div>
       <div class="chain-object">
@@ -82,6 +104,11 @@ function Step({ step }: { step: ChainStep }) {
         </span>
         <Bytes value={step.retainedBytes} />
       </div>
+      {judged && (
+        <div class="chain-verdict">
+          <StepVerdict step={step} />
+        </div>
+      )}
     </li>
   );
 }

@@ -1,7 +1,8 @@
-import { Copy, Link, List, NotebookPen, Star, type LucideIcon } from 'lucide-preact';
+import { Copy, Gavel, Link, List, NotebookPen, Scissors, Star, type LucideIcon } from 'lucide-preact';
 import type { Obj } from '../../heap/obj';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { toggleStar } from '../investigation/recorded';
+import { editVerdict } from '../leaks/verdict-dialog';
 import { go, urlOf } from '../navigation/navigation';
 import { editNote } from '../notes/editing';
 import { copyText } from '../widgets/toast';
@@ -24,6 +25,17 @@ const OBJECT_ACTIONS: ObjectAction[] = [
       go({ kind: 'object', address }, { dump });
       editNote();
     },
+  },
+  { label: 'Record a verdict on it', icon: Gavel, run: editVerdict },
+  {
+    label: 'Plan how to free it',
+    icon: Scissors,
+    run: ({ address }, dump) => go({ kind: 'fix', target: address }, { dump }),
+  },
+  {
+    label: 'Plan how to free every instance of its class',
+    icon: Scissors,
+    run: (obj, dump) => go({ kind: 'fix', target: obj.classObjectOf ?? obj.className }, { dump }),
   },
   {
     label: 'List the instances of its class',

@@ -2,6 +2,7 @@ import { Ellipsis } from 'lucide-preact';
 import type { ComponentType } from 'preact';
 import type { ObjectDescription } from '../../analyses/describe-object';
 import { packageOf } from '../../heap/obj';
+import { VerdictSection } from '../leaks/verdict-section';
 import { StarButton } from '../starred/star-button';
 import { Bytes } from '../widgets/amounts';
 import { Answered, FileWanted } from '../widgets/answered';
@@ -25,6 +26,7 @@ export interface ObjectSectionProps {
 /** The right pane, top to bottom. A section with nothing to say about an object draws nothing. */
 const OBJECT_SECTIONS: ComponentType<ObjectSectionProps>[] = [
   Heading,
+  VerdictSection,
   ArraySection,
   CollectionSection,
   FieldsSection,

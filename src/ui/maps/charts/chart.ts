@@ -21,6 +21,8 @@ export interface Look<Node> {
   detail(node: Node): string;
   /** A CSS colour without variables, which a canvas cannot read. Charts tint the background with it. */
   color(node: Node): string;
+  /** Drawn on the node's block, by the charts that have room. */
+  picture?(node: Node): ImageBitmap | undefined;
 }
 
 export interface Ink {

@@ -68,6 +68,18 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
   });
   const sharedTitles = visible.filter(sharesTitle).map((block) => ({ block, box: titleOf(block) }));
 
+  /** Under the block's title, over what it holds, which is only the picture's own bytes. */
+  function drawPicture(block: Block) {
+    const picture = levels.has(block) && look.picture?.(block.data);
+    if (!picture) return;
+    const { x, y, width, height } = boxOf(block);
+    const title = height < LEAST_OPEN.height ? 0 : isOpen(block) && !sharesTitle(block) ? HEADER : 2 * HEADER;
+    const room = { width: width - 2 * FRAME, height: height - title - 2 * FRAME };
+    const scale = Math.max(0, Math.min(room.width / picture.width, room.height / picture.height));
+    const [wide, high] = [picture.width * scale, picture.height * scale];
+    context.drawImage(picture, x + (width - wide) / 2, y + title + (height - title - high) / 2, wide, high);
+  }
+
   function label(block: Block) {
     const box = boxOf(block);
     const x = box.x + MARGIN + (indents.get(block) ?? 0);
@@ -101,6 +113,7 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
         );
       }
       visible.forEach(label);
+      for (const block of top.descendants()) drawPicture(block);
     },
   };
 }

@@ -1,0 +1,90 @@
+import type { Heap } from '../../heap/heap';
+import type { Edge, ObjectId } from '../../index/model';
+import { checkpoint, type Task } from '../../index/task';
+import { Climb } from '../chains/climb';
+import { isApplications } from '../chains/diagnosis';
+import { referenceOf } from '../chains/links';
+
+export const MOST_CUTS = 5000;
+/** What clearing a field costs. The platform's cost one more, which can break a tie but never outweigh a field. */
+const FIELD = 2 * MOST_CUTS;
+const STEPS_PER_TURN = 4096;
+
+export type Cut =
+  | { edges: { source: ObjectId; edge: Edge }[] }
+  /** A path from a source on which there is no field. */
+  | { pinnedBy: ObjectId[] }
+  | { tooMany: true };
+
+/**
+ * The cheapest set of strong references that parts `targets` from the sources, and of those the one nearest to
+ * the targets, which frees least else.
+ *
+ * It is a maximum flow, found by searching up from one target at a time. A search that meets no source has seen
+ * only objects that no later flow can reach, so they stay seen: all failed searches together take one pass, and
+ * what they saw is the targets' side of the cut. The graph is never copied; only edges with flow are stored.
+ */
+export function minimumCut(
+  heap: Heap,
+  targets: ArrayLike<ObjectId>,
+  sources: { stops: Iterable<ObjectId>; has(object: ObjectId): boolean },
+  task: Task,
+): Promise<Cut> {
+  return Climb.from(heap, targets, task, async (climb): Promise<Cut> => {
+    for (const source of sources.stops) climb.stopAt(source);
+    /** By target and then source: how much more can flow between them. */
+    const rooms = new Map<ObjectId, Map<ObjectId, number>>();
+    const roomFor = (source: ObjectId, target: ObjectId) =>
+      rooms.get(target)?.get(source) ?? costOf(heap, source, target);
+    const setRoom = (source: ObjectId, target: ObjectId, room: number) => {
+      if (!rooms.get(target)?.set(source, room)) rooms.set(target, new Map([[source, room]]));
+      climb.stopAt(target);
+    };
+
+    let flow = 0;
+    for (let place; (place = await climb.next()) !== undefined;) {
+      const object = climb.objectAt(place);
+      if (!sources.has(object)) {
+        const [full, open]: ObjectId[][] = [[], []];
+        for (const [source, room] of rooms.get(object) ?? []) (room === 0 ? full : open).push(source);
+        await climb.goPast(place, full, open);
+        continue;
+      }
+      const path = climb.pathFrom(place);
+      const roomsAlong: number[] = [];
+      for (let step = 1; step < path.length; step++) {
+        if (step % STEPS_PER_TURN === 0) await checkpoint(task);
+        roomsAlong.push(roomFor(path[step - 1], path[step]));
+      }
+      const added = roomsAlong.reduce((least, room) => Math.min(least, room), Infinity);
+      if (added === Infinity) return { pinnedBy: path };
+      if ((flow += added) > MOST_CUTS * (FIELD + 1)) return { tooMany: true };
+      for (let step = 1; step < path.length; step++) {
+        if (step % STEPS_PER_TURN === 0) await checkpoint(task);
+        setRoom(path[step - 1], path[step], roomsAlong[step - 1] - added);
+        setRoom(path[step], path[step - 1], roomFor(path[step], path[step - 1]) + added);
+      }
+      climb.restart();
+    }
+
+    const edges = [...rooms].flatMap(([target, bySource]) =>
+      [...(climb.hasSeen(target) ? bySource.keys() : [])]
+        .filter((source) => !climb.hasSeen(source))
+        .flatMap((source) => strongEdges(heap, source, target).map((edge) => ({ source, edge }))),
+    );
+    return { edges };
+  });
+}
+
+const strongEdges = ({ index }: Heap, source: ObjectId, target: ObjectId) =>
+  [...index.edgesBetween(source, target)].filter(({ strength }) => strength === 'strong');
+
+function costOf(heap: Heap, source: ObjectId, target: ObjectId): number {
+  let cost = heap.classes.of(source).object === target ? Infinity : 0;
+  for (const edge of strongEdges(heap, source, target)) {
+    const reference = referenceOf(heap, source, edge);
+    const isField = reference.kind !== 'implied' && reference.kind !== 'local';
+    cost += isField ? FIELD + Number(!isApplications(reference)) : Infinity;
+  }
+  return cost;
+}

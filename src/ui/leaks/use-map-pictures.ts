@@ -1,0 +1,34 @@
+import { useMemo } from 'preact/hooks';
+import type { MapCell } from '../../analyses/dominator-map';
+import { usePictures } from './use-pictures';
+
+const MOST_PICTURES = 60;
+const LONGEST_SIDE = 400;
+/** A smaller block is a few pixels wide. */
+const LEAST_SHARE = 0.0005;
+
+const bitmapsIn = (cell: MapCell): MapCell[] =>
+  cell.className === 'android.graphics.Bitmap' && cell.address
+    ? [cell]
+    : (cell.children ?? []).flatMap(bitmapsIn);
+
+/** The picture to draw on a block, for the largest bitmaps of a map. */
+export function useMapPictures(root: MapCell): (cell: MapCell) => ImageBitmap | undefined {
+  const largest = useMemo(
+    () =>
+      bitmapsIn(root)
+        .filter(({ bytes }) => bytes >= LEAST_SHARE * root.bytes)
+        .sort((a, b) => b.bytes - a.bytes)
+        .slice(0, MOST_PICTURES)
+        .map(({ address }) => address!),
+    [root],
+  );
+  const pictures = usePictures(largest, LONGEST_SIDE);
+  return useMemo(
+    () => (cell) => {
+      const picture = pictures?.get(cell.address ?? '');
+      return typeof picture === 'object' ? picture : undefined;
+    },
+    [pictures],
+  );
+}
