@@ -182,6 +182,15 @@ export const HOSTILE_SHAPES = {
       out.root(dense(0));
     },
   },
+  'a random graph': {
+    size: 10e6,
+    write(out, n) {
+      let state = 1;
+      const any = () => dense((state = (state * 48_271) % 0x7fffffff) % n);
+      for (let i = 0; i < n; i++) out.node(dense(i), any(), any());
+      out.root(dense(0));
+    },
+  },
   'addresses in no order': {
     size: 10e6,
     write: (out, n) => binaryTree(out, n, dense, (i) => shuffled(i, n)),

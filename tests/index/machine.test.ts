@@ -164,3 +164,23 @@ test('records past 4 GiB are found, in a whole-heap record whose length has wrap
   const offset = index.valuesOffsetOf(index.objectAt(payload.address)!)! - 2 ** 32;
   expect([...bytes.subarray(offset, offset + 3)]).toEqual([1, 2, 3]);
 });
+
+test('on a large random graph, a sample of retained sets are those that marking without the object finds', async () => {
+  const index = await openIndex(hostile('a random graph', 400_000));
+  const { below } = seededRandom(2);
+  const { objectCount } = index.summary;
+  const retainers = Array.from({ length: 300 }, () => index.dominatorOf(below(objectCount)));
+  const sample = [...new Set(retainers)].filter((object) => object !== undefined).slice(0, 12);
+  expect(sample).toHaveLength(12);
+  for (const object of sample) {
+    const bits = new Uint32Array(Math.ceil(objectCount / 32));
+    bits[object >>> 5] = 1 << (object & 31);
+    const { flagsByObject } = await searchAgain(index, {
+      blockedBits: await index.machine.copyIn(Uint32Array, bits),
+    });
+    const freed = flagsByObject.values.filter(
+      (flags, i) => flags !== index.columns.flagsByObject.get(i),
+    ).length;
+    expect(index.columns.subtreeSizeByRank.get(index.rankOf(object)!)).toBe(freed);
+  }
+});

@@ -22,7 +22,7 @@ export function findDominators(
       task,
     });
 
-    // The ends of the lists of predecessors, then the semi-dominators, then the dominators.
+    // The bounds of the lists of predecessors, then the semi-dominators, then the dominators.
     const byJoin = scratch.allocate(Uint32Array, joins + 1);
     const predecessors = scratch.allocate(Uint32Array, edges, 'anything');
     await machine.inParallel('targetJoins', {
@@ -42,7 +42,7 @@ export function findDominators(
     const links = scratch.allocate(Uint32Array, 2 * numbers, 'anything');
     await machine.inOrder('findSemidominators', {
       over: numbers - 1,
-      args: [numbers - 1, joins, parentByNumber, byJoin, predecessors, links],
+      args: [numbers - 1, joins, edges, parentByNumber, byJoin, predecessors, links],
       task,
     });
     await machine.inOrder('findDominators', { over: numbers, args: [parentByNumber, byJoin, links], task });
