@@ -17,7 +17,7 @@ export class ServedSource implements ByteSource {
     checkRange(this, offset, length);
     const request = new XMLHttpRequest();
     try {
-      request.open('GET', this.#urlOf(offset, offset + length), false);
+      request.open('GET', rangeUrl(this.file, offset, offset + length), false);
       request.responseType = 'arraybuffer';
       request.send();
     } catch (cause) {
@@ -31,20 +31,18 @@ export class ServedSource implements ByteSource {
   async *stream(start: number, end: number): AsyncIterable<Uint8Array> {
     checkRange(this, start, end - start);
     try {
-      const response = await fetch(this.#urlOf(start, end));
+      const response = await fetch(rangeUrl(this.file, start, end));
       if (!response.ok) throw new Error(await response.text());
       yield* this.chunksOf(response.body!);
     } catch (cause) {
       throw new Unreadable(this.file.name, cause);
     }
   }
-
-  /** Names the version too, so that bytes of a file that was written again are never mixed in. */
-  #urlOf(start: number, end: number): string {
-    const { url, size, modified } = this.file;
-    return `${url}&size=${size}&modified=${modified}&start=${start}&end=${end}`;
-  }
 }
+
+/** Names the version too, so that bytes of a file that was written again are never mixed in. */
+export const rangeUrl = ({ url, size, modified }: ServedFile, start: number, end: number): string =>
+  `${url}&size=${size}&modified=${modified}&start=${start}&end=${end}`;
 
 /** The file at this address as it is now. Rejects if it is gone, or the command is not running. */
 export async function findServedFile(url: string): Promise<ServedFile> {

@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import './theme/theme';
 import { startAgents } from './agents/agents';
+import { watchPairing } from './agents/pairing';
 import { onLaunchFiles } from './install/launch-files';
 import { startInstall } from './install/service-worker-client';
 import { watchAddressBar } from './navigation/address-bar';
@@ -11,6 +12,7 @@ import { App } from './shell/app';
 import { watchKeys } from './shell/keys';
 import { preloadWhenIdle } from './shell/lazy-parts';
 
+watchPairing();
 watchDumps();
 watchAddressBar();
 watchDrops();

@@ -1,19 +1,41 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 
 // These files are small, and Node reads a small file several times faster when it does not use its thread pool.
 
 /** Another process sees the old content or the new, and never a part. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
+export function writeWhole(path: string, content: string | Uint8Array, putInPlace = renameSync): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = join(dirname(path), `.draft-${process.pid}`);
   try {
     writeFileSync(draft, content);
-    renameSync(draft, path);
-  } catch (error) {
+    putInPlace(draft, path);
+  } finally {
     rmSync(draft, { force: true });
-    throw error;
   }
+}
+
+/** The value in this file, which is made if need be. Processes that race to make it all get the same one. */
+export function firstValueOf<Value>(path: string, make: () => Value): Value {
+  const stored = readJson<Value>(path);
+  if (stored !== undefined) return stored;
+  try {
+    // A link never replaces, so the first one wins. Only a damaged file is replaced.
+    const isDamaged = existsSync(path) && readJson(path) === undefined;
+    writeWhole(path, JSON.stringify(make()), isDamaged ? renameSync : linkSync);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
+  return readJson<Value>(path)!;
 }
 
 /** Undefined for a file that another process has removed, or that a power cut left unfinished. */

@@ -3,7 +3,7 @@ import { jsonSchemaOf } from './arguments';
 import type { Connection } from './connection';
 import type { ToolHost } from './host';
 import type { Tool } from './tool';
-import { ToolCall, type ToolResult } from './tool-call';
+import { type Preparation, ToolCall, type ToolResult } from './tool-call';
 
 export interface ToolListing {
   name: string;
@@ -21,13 +21,13 @@ export const listingOf = ({ name, description, schema, changes }: Tool): ToolLis
 
 /** Every way in calls this, and translates what it returns. */
 export class Registry {
-  readonly #host: ToolHost;
+  readonly host: ToolHost;
   readonly #tools: Tool[];
   readonly #logged = new WeakSet<Connection>();
   #listings: ToolListing[] | undefined;
 
   constructor(host: ToolHost, tools: Tool[]) {
-    this.#host = host;
+    this.host = host;
     this.#tools = tools;
   }
 
@@ -35,13 +35,24 @@ export class Registry {
     return (this.#listings ??= this.#tools.map(listingOf));
   }
 
+  schemaOf(name: string): ToolListing['inputSchema'] | undefined {
+    const tool = this.#tools.find((each) => each.name === name);
+    return tool && jsonSchemaOf(tool.schema);
+  }
+
   /** Never rejects: whatever goes wrong is a refusal. */
-  async call(connection: Connection, name: string, args: unknown, signal?: AbortSignal): Promise<ToolResult> {
-    const result = await new ToolCall(this.#host, connection, name, args).answer(this.#tools, signal);
+  async call(
+    connection: Connection,
+    name: string,
+    args: unknown,
+    signal?: AbortSignal,
+    prepare?: Preparation,
+  ): Promise<ToolResult> {
+    const result = await new ToolCall(this.host, connection, name, args).answer(this.#tools, signal, prepare);
     if (!this.#logged.has(connection) && !connection.closed) {
       this.#logged.add(connection);
       // The log reports its own failures, and the next session tries again.
-      dropOldSessions(this.#host.records).catch(() => undefined);
+      dropOldSessions(this.host.records).catch(() => undefined);
     }
     return result;
   }

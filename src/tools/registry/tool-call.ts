@@ -23,6 +23,9 @@ export type ToolResult = {
   isError?: true;
 };
 
+/** Work that a way in does for a call once it is found valid, and the arguments to go on with. It has no timeout. */
+export type Preparation = (checked: object) => Promise<object>;
+
 /** One call on its way through the rules: checked, timed, queued, bound to a visibility, cut to size, logged. */
 export class ToolCall {
   readonly #host: ToolHost;
@@ -44,7 +47,7 @@ export class ToolCall {
     this.#given = given;
   }
 
-  async answer(tools: Tool[], cancelled?: AbortSignal): Promise<ToolResult> {
+  async answer(tools: Tool[], cancelled?: AbortSignal, prepare?: Preparation): Promise<ToolResult> {
     // Not logged: an agent that was sent away must not be able to fill the log.
     if (this.#connection.closed) return refusal(this.#connection.closed.message);
     const cancel = () => this.#stop.abort(new Refusal('The call was cancelled.'));
@@ -53,6 +56,7 @@ export class ToolCall {
     const untrack = this.#connection.track(this.#stop);
     try {
       const { tool, args } = (this.#checked = this.#check(tools));
+      if (prepare) Object.assign(args, await this.#unlessStopped(() => prepare(args)));
       this.#startTimer(args.timeoutSeconds ?? (tool.unhurried ? undefined : DEFAULT_TIMEOUT_SECONDS));
       const answer = await this.#unlessStopped(() => this.#schedule(tool, args));
       const { structured, text } = present(tool, args, answer);
@@ -202,4 +206,4 @@ function explain(error: unknown, visibility: Visibility): string {
 
 const logged = (text: string) => shorten(text, LOGGED_CHARACTERS);
 
-const refusal = (text: string): ToolResult => ({ content: [{ type: 'text', text }], isError: true });
+export const refusal = (text: string): ToolResult => ({ content: [{ type: 'text', text }], isError: true });

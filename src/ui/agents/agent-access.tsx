@@ -3,7 +3,9 @@ import type { Connection } from '../../tools/registry/connection';
 import { EVERYONE } from '../../tools/registry/connections';
 import { Button, Segmented } from '../widgets/buttons';
 import { plural } from '../widgets/format';
+import { reportFailure } from '../widgets/toast';
 import { connections, origins } from './agents';
+import { commandIsRunning, pairedCommand } from './pairing';
 import './agents.css';
 
 const CHOICES: { value: Visibility; label: string; meaning: string }[] = [
@@ -39,6 +41,7 @@ export function AgentAccess() {
             </Button>
           </li>
         ))}
+        {pairedCommand.value.port > 0 && <PairedCommand />}
       </ul>
       <label class="row">
         <input
@@ -49,6 +52,23 @@ export function AgentAccess() {
         New connections see no heap values until I choose
       </label>
     </div>
+  );
+}
+
+function PairedCommand() {
+  const unpair = () => void import('./pairing-steps').then((steps) => steps.unpair()).catch(reportFailure);
+  return (
+    <li>
+      <span class="agent-who">
+        Paired with the <span class="mono">holdfast</span> command{' '}
+        <span class="muted">
+          on port {pairedCommand.value.port}, {commandIsRunning.value ? 'running' : 'not running now'}
+        </span>
+      </span>
+      <Button aria-label="Withdraw the pairing" onClick={unpair}>
+        Withdraw
+      </Button>
+    </li>
   );
 }
 

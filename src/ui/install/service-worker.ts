@@ -9,6 +9,7 @@ declare const self: ServiceWorkerGlobalScope;
 
 const { registration } = self;
 const PAGE = `${registration.scope}index.html`;
+const DUMP_WORKER = /\/assets\/dump-[\w-]{8}\.js$/;
 const files = new OfflineFiles(
   registration.scope,
   (self as unknown as { __WB_MANIFEST: AppFile[] }).__WB_MANIFEST,
@@ -57,7 +58,10 @@ async function servePage(): Promise<Response> {
 /** A worker takes its policy from its own script's response, not from its page. */
 async function serveFile(url: string): Promise<Response> {
   const file = await files.get(url);
-  return withHeaders(file, file.body, { 'Content-Security-Policy': contentSecurityPolicy() });
+  // A dump's worker reads the files that a paired command serves. No other worker may connect anywhere.
+  const allowed = DUMP_WORKER.test(url) ? await allowedOrigins().catch(() => []) : [];
+  const loopback = allowed.filter((origin) => origin.startsWith('http://127.0.0.1:'));
+  return withHeaders(file, file.body, { 'Content-Security-Policy': contentSecurityPolicy(loopback) });
 }
 
 function withHeaders(response: Response, body: BodyInit | null, added: Record<string, string>): Response {
