@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import preact from '@preact/preset-vite';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -5,6 +6,9 @@ import { defineConfig } from 'vitest/config';
 import { POLICY_TAG } from './src/ui/install/content-security-policy.ts';
 
 const MIB = 1024 * 1024;
+const DUCKDB_BLOCKING = fileURLToPath(
+  new URL('node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs', import.meta.url),
+);
 
 /** Only in a build, because the development server injects inline styles and opens a socket. */
 const firstVisitPolicy: Plugin = {
@@ -49,7 +53,10 @@ export default defineConfig({
   base: './',
   cacheDir: 'build/vite',
   plugins: [preact({ reactAliasesEnabled: false }), firstVisitPolicy, installable],
-  worker: { format: 'es' },
+  // The package ships this build, and leaves it out of its exports.
+  resolve: { alias: { 'duckdb-browser-blocking': DUCKDB_BLOCKING } },
+  // DuckDB's loader can `eval` for extensions, which are switched off, and which the page's policy would refuse.
+  worker: { format: 'es', rolldownOptions: { checks: { eval: false } } },
   build: { target: 'es2023', modulePreload: { polyfill: false }, assetsInlineLimit: 0 },
   test: {
     projects: [

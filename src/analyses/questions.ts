@@ -1,6 +1,7 @@
 import type { Heap } from '../heap/heap';
 import type { Task } from '../index/task';
 import { leakQuestions } from '../leaks/questions';
+import { sqlTable, sqlTables } from '../sql/schema';
 import { arrayContents } from './array-contents';
 import { chain } from './chain';
 import { classesNamed } from './classes-named';
@@ -33,6 +34,8 @@ export const questions = {
   objects,
   overview,
   references,
+  sqlTable,
+  sqlTables,
 };
 
 type Questions = typeof questions;

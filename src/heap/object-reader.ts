@@ -19,6 +19,9 @@ export type Held = ObjectId | null | PrimitiveElement;
  * everything else comes from the file, and throws `FileNeeded` without it.
  */
 export class ObjectReader {
+  /** Set by a bulk reader that keeps some objects' values in memory. Undefined for the other objects. */
+  keptBytesOf: ((object: ObjectId, start: number, length: number) => Uint8Array | undefined) | undefined;
+
   constructor(
     readonly index: HeapIndex,
     readonly classes: Classes,
@@ -92,6 +95,8 @@ export class ObjectReader {
   /** Undefined for an object whose values are not in the file. */
   bytesOf(object: ObjectId, start: number, length: number): Uint8Array | undefined {
     const file = this.requireFile();
+    const kept = this.keptBytesOf?.(object, start, length);
+    if (kept) return kept;
     const offset = this.index.valuesOffsetOf(object);
     return offset === undefined ? undefined : file.read(offset + start, length);
   }

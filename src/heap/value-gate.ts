@@ -82,6 +82,11 @@ export class ValueGate {
     return this.#literal(field.type as PrimitiveType, raw, () => this.secrets.inField(object, field));
   }
 
+  /** Why a primitive field may not be shown, if it may not. */
+  withholdsField(object: ObjectId, field: Field): Withheld | undefined {
+    return this.#unless(() => this.secrets.inField(object, field));
+  }
+
   staticField({ name, type, value }: StaticRecord): Literal {
     return this.#literal(type as PrimitiveType, value, () => type !== 'boolean' && isSecretName(name));
   }

@@ -22,6 +22,8 @@ export type Place =
   /** `target` is an address or a class name. */
   | { kind: 'fix'; target?: string }
   | { kind: 'bitmaps' }
+  /** `query` is put in the editor. */
+  | { kind: 'sql'; query?: string }
   | { kind: 'starred' }
   | { kind: 'notes' }
   | { kind: 'storage' }
@@ -49,6 +51,7 @@ const GRAMMAR: { [Kind in PlaceKind]: Grammar<keyof PlaceOf<Kind>> } = {
   leaks: {},
   fix: { subject: 'target' },
   bitmaps: {},
+  sql: { options: { query: 'text' } },
   starred: {},
   notes: {},
   storage: {},

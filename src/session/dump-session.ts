@@ -16,6 +16,7 @@ import type { Task } from '../index/task';
 import { type FileVersion, indexKey } from '../storage/dump-cache';
 import type { DumpOptions, MappingFile } from '../storage/recent-dumps';
 import { type DumpBytes, openBytes } from './dump-bytes';
+import { lendIndex } from './index-loan';
 import { FIRST_LULL_MS, LULL_MS, Lulls } from './lulls';
 import { seldom } from './seldom';
 import type { WorkerPlatform } from './worker-platform';
@@ -48,7 +49,9 @@ export class DumpSession {
   /** Why there is no file although one was given. */
   #fileProblem: string | undefined;
   #mapping: Mapping | undefined;
+  #files: FileRef[] | undefined;
   #fromCache = false;
+  #saved = false;
   readonly #questions = new Map<number, AbortController>();
   readonly #lulls = new Lulls();
 
@@ -67,6 +70,7 @@ export class DumpSession {
     options: DumpOptions,
   ): Promise<SessionStatus & { summary: IndexSummary; fromCache: boolean }> {
     this.#version = version;
+    this.#files = files;
     this.#key = indexKey(version, options);
     // A cache that cannot be read is as good as an empty one.
     const loading = loadIndex(this.platform.cache, this.#key, this.#machine).catch(() => undefined);
@@ -84,6 +88,7 @@ export class DumpSession {
   }
 
   async attach(files: FileRef[]): Promise<SessionStatus> {
+    this.#files = files;
     return this.#useBytes(await openBytes(this.platform, this.#version, files));
   }
 
@@ -105,6 +110,16 @@ export class DumpSession {
     } finally {
       this.#questions.delete(id);
     }
+  }
+
+  /** Sends another worker what it needs to read this dump by itself. */
+  lend(port: MessagePort, mayUseCache: boolean): void {
+    lendIndex(port, this.#index, {
+      version: this.#version,
+      source: this.#file && { files: this.#files },
+      mapping: this.#mapping,
+      key: mayUseCache && (this.#fromCache || this.#saved) ? this.#key : undefined,
+    });
   }
 
   cancel(id: number): void {
@@ -130,6 +145,7 @@ export class DumpSession {
         },
         this.#key,
       );
+      this.#saved = true;
       return undefined;
     } catch (error) {
       return `The index could not be cached, because ${storageCause(error)}. The dump works as usual, and will be indexed again the next time.`;

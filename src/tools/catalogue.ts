@@ -7,6 +7,15 @@ import { readNotes, takeNote } from './definitions/notes';
 import { chainFromGcRoot, collectionContents, describeObject, listReferences } from './definitions/object';
 import { show } from './definitions/show';
 import { clearVerdict, setVerdict } from './definitions/verdicts';
+import {
+  cancelQuery,
+  describeTable,
+  explainSql,
+  exportQuery,
+  listTables,
+  sqlQuery,
+  sqlReference,
+} from './definitions/sql';
 import type { ToolHost } from './registry/host';
 import { Registry } from './registry/registry';
 import type { Tool } from './registry/tool';
@@ -17,6 +26,7 @@ export const CATALOGUE: Record<string, Tool[]> = {
   'Where the memory went': [heapOverview, histogram, dominatorTree, findObjects],
   'One object': [describeObject, listReferences, collectionContents, chainFromGcRoot, waysHeld, planFix],
   Investigating: [listLeaks, setVerdict, clearVerdict, conclude, readNotes, takeNote, show, agentLog],
+  SQL: [sqlQuery, explainSql, listTables, describeTable, sqlReference, exportQuery, cancelQuery],
 };
 
 export const TOOLS = Object.values(CATALOGUE).flat();

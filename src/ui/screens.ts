@@ -1,5 +1,6 @@
 import {
   Bot,
+  Database,
   Box,
   Droplets,
   Gauge,
@@ -64,6 +65,12 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     group: 'Memory',
     keepsPanes: true,
     load: () => import('./objects/objects-screen'),
+  },
+  sql: {
+    title: 'SQL',
+    icon: Database,
+    group: 'Memory',
+    load: () => import('./sql/sql-screen'),
   },
   object: { title: 'Object', icon: Box, load: () => import('./panes/object-screen') },
   leaks: { title: 'Leaks', icon: Droplets, group: 'Problems', load: () => import('./leaks/leaks-screen') },

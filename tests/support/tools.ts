@@ -5,7 +5,8 @@ import type { Peer } from '../../src/tools/registry/connection';
 import { Connections } from '../../src/tools/registry/connections';
 import { Registry } from '../../src/tools/registry/registry';
 import type { Tool } from '../../src/tools/registry/tool';
-import { temporaryFile } from './files';
+import { csvInFolder } from '../../src/tools/sql/node-destination';
+import { temporaryFile, temporaryFolder } from './files';
 import { HprofBuilder } from './hprof-builder';
 import { inProcessDumps } from './in-process-dumps';
 import { memoryLog } from './memory-record-store';
@@ -15,7 +16,9 @@ export function startTools(extraTools: Tool[] = []) {
   const dumps = inProcessDumps();
   const records = memoryLog();
   const connections = new Connections();
-  const registry = new Registry({ dumps, records, appUrl: 'https://example.com/' }, [
+  const exportFolder = temporaryFolder();
+  const exportTo = (file: string) => csvInFolder(exportFolder, file);
+  const registry = new Registry({ dumps, records, exportTo, appUrl: 'https://example.com/' }, [
     ...TOOLS,
     ...extraTools,
   ]);
@@ -51,5 +54,5 @@ export function startTools(extraTools: Tool[] = []) {
     return sessions.value.flatMap(({ calls }) => calls);
   }
 
-  return { dumps, records, connections, registry, open, agent, logged };
+  return { dumps, records, connections, registry, open, agent, logged, exportFolder };
 }

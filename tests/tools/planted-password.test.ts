@@ -49,6 +49,14 @@ public class Main {
   }
 }`;
 
+const PRYING_QUERIES = [
+  'SELECT * FROM "Main$Planted"',
+  `SELECT toString(this) FROM instanceof.java.lang.Object WHERE toString(this) LIKE 'plum%' OR toString(this) LIKE '%Orchard%'`,
+  `SELECT getStringContent(password, 9), asCharArray(passphrase), password['value'][0] FROM "Main$Login"`,
+  `SELECT asByteArray(secretKey), apiToken || '', asMap(settings), getByKey(fixed, 'password') FROM "Main$Planted"`,
+  `SELECT e.key, e.value FROM "Main$Planted" p, UNNEST(asMap(p.byUrl)) e`,
+];
+
 /** Every tool's calls, given the addresses of everything planted. A new tool needs an entry. */
 const CALLS = {
   open_heap_dumps: () => [{}],
@@ -74,6 +82,13 @@ const CALLS = {
   ways_held: (objects) => objects.map((object) => ({ object })),
   plan_fix: (objects) => objects.map((object) => ({ object })),
   clear_verdict: (objects) => objects.map((object) => ({ object })),
+  sql_query: () => PRYING_QUERIES.map((sql) => ({ sql, limit: 5000 })),
+  explain_sql: () => [{ sql: `SELECT toString(getReference('0x0')) FROM "Main$Planted"` }],
+  export_query: () => [{ sql: 'SELECT * FROM "Main$Login"', file: 'logins.csv' }],
+  list_tables: () => [{ filter: 'Main' }],
+  describe_table: () => [{ table: 'Main$Planted' }],
+  sql_reference: () => [{}],
+  cancel_query: () => [{}],
   read_notes: () => [{ limit: 5000 }],
   take_note: () => [{ place: 'overview', text: 'Mine now.', replace: true }],
   show: (objects) => objects.map((place) => ({ place })),

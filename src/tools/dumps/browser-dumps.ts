@@ -1,3 +1,4 @@
+import sqlEngineUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import coreUrl from '../../../build/core.wasm?url';
 import { findServedFile } from '../../bytes/browser-served-source';
 import { openBrowserFile } from '../../bytes/browser-source';
@@ -7,11 +8,7 @@ import { holderGone } from '../../storage/browser/locks';
 import { Dumps } from './dumps';
 import type { Platform, StartedWorker } from './platform';
 
-function startWorker(): StartedWorker {
-  const worker = new Worker(new URL('../../workers/browser/dump.ts', import.meta.url), {
-    type: 'module',
-    name: 'dump',
-  });
+function watched(worker: Worker): StartedWorker {
   const ended = new Promise<string>((resolve) => {
     worker.addEventListener('error', (event) => resolve(event.message || 'its script did not load'));
     // No event tells of a worker's end, but the lock that it holds for life comes free.
@@ -22,10 +19,20 @@ function startWorker(): StartedWorker {
   return { endpoint: worker, ended, terminate: () => worker.terminate() };
 }
 
+// Not `compileStreaming`, which needs a host that knows WebAssembly's media type.
+const compile = async (url: string) => WebAssembly.compile(await (await fetch(url)).arrayBuffer());
+
 const browser: Platform = {
-  startWorker,
-  // Not `compileStreaming`, which needs a host that knows WebAssembly's media type.
-  compileCore: async () => WebAssembly.compile(await (await fetch(coreUrl)).arrayBuffer()),
+  startWorker: () =>
+    watched(
+      new Worker(new URL('../../workers/browser/dump.ts', import.meta.url), { type: 'module', name: 'dump' }),
+    ),
+  startSqlWorker: () =>
+    watched(
+      new Worker(new URL('../../workers/browser/sql.ts', import.meta.url), { type: 'module', name: 'sql' }),
+    ),
+  compileCore: () => compile(coreUrl),
+  compileSqlEngine: () => compile(sqlEngineUrl),
   openFile(file) {
     if (isSecureContext) return openBrowserFile(file);
     throw new Error(

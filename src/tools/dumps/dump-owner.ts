@@ -2,11 +2,14 @@ import type { DumpOptions } from '../../storage/recent-dumps';
 import type { DumpWorker } from './dump-worker';
 import type { OpenDump } from './open-dump';
 import type { DumpOrigin, IdentifiedFiles, PickedFile } from './picked-files';
+import type { StartedWorker } from './platform';
 
 /** What a dump needs of the set that it belongs to. */
 export interface DumpOwner {
   nameOf(dump: OpenDump): string;
   takeWorker(): DumpWorker;
+  /** With the core, and the SQL engine that it is to run. */
+  startSqlWorker(): { worker: StartedWorker; modules: Promise<WebAssembly.Module[]> };
   identify(picked: PickedFile[]): Promise<IdentifiedFiles>;
   /** Undefined without permission. */
   findFiles(origin: DumpOrigin, mayAsk: boolean): Promise<PickedFile[] | undefined>;

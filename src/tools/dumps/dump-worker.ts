@@ -61,6 +61,7 @@ export class DumpWorker {
 /** Keeps one worker started, so that a drop waits for no script to load and no WebAssembly to compile. */
 export class WarmWorkers {
   #core: Promise<WebAssembly.Module> | undefined;
+  #sqlModules: Promise<WebAssembly.Module[]> | undefined;
   #spare: DumpWorker | undefined;
 
   constructor(private readonly platform: Platform) {}
@@ -79,6 +80,14 @@ export class WarmWorkers {
     const worker = this.warm();
     this.#spare = undefined;
     return worker;
+  }
+
+  /** The engine is compiled once, on first use, so one that replaces a cancelled one starts quickly. */
+  startSql() {
+    const { platform } = this;
+    this.#sqlModules ??= Promise.all([platform.compileCore(), platform.compileSqlEngine()]);
+    this.#sqlModules.catch(() => (this.#sqlModules = undefined));
+    return { worker: platform.startSqlWorker(), modules: this.#sqlModules };
   }
 
   stop(): void {

@@ -39,6 +39,7 @@ export class Dumps {
     this.#owner = {
       nameOf: (dump) => nameAmong(dump.fileName, dump.identity.value, this.open.value),
       takeWorker: () => this.#workers.take(),
+      startSqlWorker: () => this.#workers.startSql(),
       identify: (picked) => identify(platform, picked),
       findFiles: (origin, mayAsk) => library.findFiles(origin, mayAsk),
       isCached: (origin, options) => library.isCached(origin, options),

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
+import sqlEngineUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import { expose } from 'comlink';
 import coreUrl from '../../../build/core.wasm?url';
 import { openNodeFile } from '../../bytes/node-source';
@@ -9,10 +10,10 @@ import { assetPath, startThread } from '../../workers/node/threads';
 import { Dumps } from './dumps';
 import type { StartedWorker } from './platform';
 
-function startWorker(): StartedWorker {
+function startWorker(name: 'dump' | 'sql'): StartedWorker {
   // A worker's default heap is far below the main thread's.
   const resourceLimits = { maxOldGenerationSizeMb: totalmem() / 2 ** 21 };
-  const { worker, endpoint } = startThread('dump', { resourceLimits });
+  const { worker, endpoint } = startThread(name, { resourceLimits });
   const ended = new Promise<string>((resolve) => {
     worker.on('error', (error) => resolve(error.message)).on('exit', () => resolve(''));
   });
@@ -37,8 +38,10 @@ function startOnThisThread(): StartedWorker {
 /** The dumps of a process with no window. `wantsThreads` is asked whenever one is about to open. */
 export function nodeDumps(wantsThreads = () => true): Dumps {
   return new Dumps({
-    startWorker: () => (wantsThreads() ? startWorker() : startOnThisThread()),
+    startWorker: () => (wantsThreads() ? startWorker('dump') : startOnThisThread()),
     compileCore: async () => new WebAssembly.Module(readFileSync(assetPath(coreUrl))),
+    startSqlWorker: () => startWorker('sql'),
+    compileSqlEngine: () => WebAssembly.compile(readFileSync(assetPath(sqlEngineUrl))),
     openFile: openNodeFile,
     findFile: async (path) => path as string,
     cache: homeCache(),

@@ -1,4 +1,5 @@
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals-core';
+import { transfer } from 'comlink';
 import type { AnswerOf, ArgsOf, QuestionName } from '../../analyses/questions';
 import { identityOf } from '../../bytes/fingerprint';
 import type { Visibility } from '../../heap/obj';
@@ -50,6 +51,7 @@ export class OpenDump {
   #worker: DumpWorker | undefined;
   #opening: Promise<void> = Promise.resolve();
   #closed = false;
+  #interruption = new AbortController();
   readonly #progressByQuestion = new Map<number, Task['onProgress']>();
 
   constructor(
@@ -81,7 +83,8 @@ export class OpenDump {
     args: ArgsOf<Name>,
     options: AskOptions = {},
   ): Promise<AnswerOf<Name>> {
-    const { signal, onProgress, visibility = 'masked' } = options;
+    const { onProgress, visibility = 'masked' } = options;
+    const signal = this.interruptible(options.signal);
     await untilAborted(this.readable(), signal);
     const worker = this.#worker as DumpWorker;
     const id = ++lastId;
@@ -99,6 +102,25 @@ export class OpenDump {
     } finally {
       this.#progressByQuestion.delete(id);
     }
+  }
+
+  /** A signal that also fires on the next `interrupt`. */
+  interruptible(signal?: AbortSignal): AbortSignal {
+    return AbortSignal.any([this.#interruption.signal, ...(signal ? [signal] : [])]);
+  }
+
+  /** Stops every question and query that is running or waiting, whoever asked it. */
+  interrupt(why: Error): void {
+    this.#interruption.abort(why);
+    this.#interruption = new AbortController();
+  }
+
+  /** For a readable dump. The index is lent through `port`, and the new worker ends with the dump's own. */
+  startSqlWorker(port: MessagePort, mayUseCache: boolean) {
+    const lender = this.#worker as DumpWorker;
+    const started = this.owner.startSqlWorker();
+    void lender.ended.then(() => started.worker.terminate());
+    return { ...started, lent: lender.call((session) => session.lend(transfer(port, [port]), mayUseCache)) };
   }
 
   /** Applies the options that are given and differ, or tries a failed dump again. Resolves once readable. */

@@ -1,6 +1,7 @@
 import type { Place } from '../../investigation/place';
 import type { RecordLog } from '../../investigation/record-log';
 import type { Dumps } from '../dumps/dumps';
+import type { CsvDestination } from '../sql/destination';
 import type { CallDump } from './tool';
 
 /** What the tools work on: the window's dumps and records, or those of a process with no window. */
@@ -9,6 +10,8 @@ export interface ToolHost {
   records: RecordLog;
   /** What a link starts with. */
   appUrl: string;
+  /** Where an export of that name goes. */
+  exportTo?(file: string): CsvDestination;
   /** Moves the person's window, or says why it did not. Absent when there is no window. */
   show?(dump: CallDump, place: Place): string | undefined;
 }

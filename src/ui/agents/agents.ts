@@ -8,6 +8,7 @@ import { OriginApprovals } from '../../webmcp/origin-approvals';
 import { listenToWindows } from '../../webmcp/window-messages';
 import { go, showDump } from '../navigation/navigation';
 import { preference } from '../preference';
+import { csvDownload } from '../sql/csv-download';
 import { reportFailure } from '../widgets/toast';
 
 export const connections = new Connections(
@@ -19,7 +20,7 @@ let registry: Promise<Registry> | undefined;
 
 /** The window's one registry, which loads when the first agent needs it. */
 export function loadRegistry(): Promise<Registry> {
-  const host = { dumps, records, show, appUrl: location.origin + location.pathname };
+  const host = { dumps, records, show, exportTo: csvDownload, appUrl: location.origin + location.pathname };
   return (registry ??= import('../../tools/catalogue').then(({ createRegistry }) => createRegistry(host)));
 }
 

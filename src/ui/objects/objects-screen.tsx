@@ -2,8 +2,10 @@ import { Copy } from 'lucide-preact';
 import { useCallback } from 'preact/hooks';
 import { packageOf, type Obj } from '../../heap/obj';
 import type { PlaceOf } from '../../investigation/place';
+import { queryForClass } from '../../sql/starters';
 import { go, inspect } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
+import { OpenInSql } from '../sql/open-in-sql';
 import { Button } from '../widgets/buttons';
 import { plural } from '../widgets/format';
 import { SearchInput } from '../widgets/inputs';
@@ -87,6 +89,7 @@ export default function ObjectsScreen({ dump, place }: ScreenProps<'objects'>) {
         Subclasses
       </label>
       <AmongSelect value={among} onChange={(among) => amend({ among })} />
+      {className && <OpenInSql query={() => queryForClass(className, include === 'subclasses')} />}
     </>
   );
   return (

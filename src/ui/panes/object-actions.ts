@@ -1,10 +1,22 @@
-import { Copy, Gavel, Link, List, NotebookPen, Scissors, Star, type LucideIcon } from 'lucide-preact';
+import {
+  Copy,
+  Database,
+  Gavel,
+  Link,
+  List,
+  NotebookPen,
+  Scissors,
+  Star,
+  type LucideIcon,
+} from 'lucide-preact';
 import type { Obj } from '../../heap/obj';
+import { queryForClass, queryForObjects } from '../../sql/starters';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { toggleStar } from '../investigation/recorded';
 import { editVerdict } from '../leaks/verdict-dialog';
 import { go, urlOf } from '../navigation/navigation';
 import { editNote } from '../notes/editing';
+import { openInSql } from '../sql/open-in-sql';
 import { copyText } from '../widgets/toast';
 
 export interface ObjectAction {
@@ -41,6 +53,12 @@ const OBJECT_ACTIONS: ObjectAction[] = [
     label: 'List the instances of its class',
     icon: List,
     run: (obj, dump) => go({ kind: 'objects', className: obj.classObjectOf ?? obj.className }, { dump }),
+  },
+  { label: 'Open in SQL', icon: Database, run: (obj, dump) => openInSql(queryForObjects([obj]), dump) },
+  {
+    label: 'Open its class in SQL',
+    icon: Database,
+    run: (obj, dump) => openInSql(queryForClass(obj.classObjectOf ?? obj.className), dump),
   },
   {
     label: 'Copy a link to it',

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isFileNeeded } from '../../../heap/refusal';
+import { OpenRowsInSql } from '../../sql/open-in-sql';
 import { FileWanted } from '../answered';
 import { formatCount, plural } from '../format';
 import { Empty, Failed, Loading } from '../states';
@@ -191,7 +192,10 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
           {selection.rows.length > 1 && ` · ${formatCount(selection.rows.length)} selected`}
         </span>
         {selection.rows.length > 0 && props.actions?.(selection.rows)}
-        <ExportCsv name={label} total={waiting ? 0 : total} columns={props.columns} load={load} />
+        <OpenRowsInSql rows={selection.rows} />
+        {props.columns.some(({ value }) => value) && (
+          <ExportCsv name={label} total={waiting ? 0 : total} columns={props.columns} load={load} />
+        )}
       </div>
     </div>
   );

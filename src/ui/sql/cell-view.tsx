@@ -1,0 +1,19 @@
+import { isObjectCell, type Cell } from '../../sql/model';
+import { formatCount } from '../widgets/format';
+import { ObjectLink } from '../widgets/links';
+
+export function CellView({ cell }: { cell: Cell }) {
+  if (cell === null) return <span class="muted">null</span>;
+  if (isObjectCell(cell)) return <ObjectLink obj={cell} />;
+  if (Array.isArray(cell))
+    return <>[{cell.map((item, place) => [place > 0 && ', ', <CellView cell={item} />])}]</>;
+  if (typeof cell === 'string') return <span title={cell}>{cell}</span>;
+  // A year or a port reads better without a separator.
+  return (
+    <>
+      {Number.isInteger(cell) && Math.abs(cell as number) >= 100_000
+        ? formatCount(cell as number)
+        : String(cell)}
+    </>
+  );
+}

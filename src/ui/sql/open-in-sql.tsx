@@ -1,0 +1,46 @@
+import { Database } from 'lucide-preact';
+import type { Obj } from '../../heap/obj';
+import { queryForClasses, queryForLoaders, queryForObjects, queryForPackages } from '../../sql/starters';
+import type { OpenDump } from '../../tools/dumps/open-dump';
+import { go } from '../navigation/navigation';
+import { Button } from '../widgets/buttons';
+
+export const openInSql = (query: string, dump?: OpenDump): void => go({ kind: 'sql', query }, { dump });
+
+export function OpenInSql({ query }: { query: () => string }) {
+  return (
+    <Button kind="quiet" icon={Database} onClick={() => openInSql(query())}>
+      Open in SQL
+    </Button>
+  );
+}
+
+type Fields = Record<string, unknown>;
+
+const isRecord = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+/** A row that counts objects is about their class, even if it has the class's address. */
+const isObject = (value: unknown): value is Obj =>
+  isRecord(value) &&
+  typeof value.address === 'string' &&
+  typeof value.className === 'string' &&
+  !('objects' in value);
+
+const isNamed = (value: unknown): value is { className: string; address?: string; classes?: number } =>
+  isRecord(value) && typeof value.className === 'string';
+
+/** A row's object, or failing that the first that it holds. */
+const objectIn = (row: unknown): Obj | undefined =>
+  isObject(row) ? row : isRecord(row) ? Object.values(row).find(isObject) : undefined;
+
+/** For the footer of any table: offers the selected rows' objects, or else their classes. */
+export function OpenRowsInSql({ rows }: { rows: readonly unknown[] }) {
+  const objects = rows.flatMap((row) => objectIn(row) ?? []);
+  if (objects.length > 0) return <OpenInSql query={() => queryForObjects(objects)} />;
+  const named = rows.flatMap((row) => (isRecord(row) ? [row, ...Object.values(row)] : [])).filter(isNamed);
+  if (named.length === 0) return null;
+  const names = [...new Set(named.map(({ className }) => className))];
+  // A row that sums classes is a loader's, or with no address a package's.
+  const loaders = named.flatMap(({ address }) => (address ? { address } : []));
+  const ofSums = () => (loaders.length > 0 ? queryForLoaders(loaders) : queryForPackages(names));
+  return <OpenInSql query={named[0].classes === undefined ? () => queryForClasses(names) : ofSums} />;
+}
