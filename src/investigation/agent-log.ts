@@ -3,6 +3,10 @@ import { isExposure, type Exposure } from './exposure';
 import { randomId, type RecordKind, type RecordLog, type RecordOf } from './record-log';
 
 export const SESSIONS_KEPT = 100;
+/** Of one session, besides its conclusions. An agent in a loop must not fill the storage that notes live in. */
+export const CALLS_KEPT = 2000;
+/** Ends the id of a call that concluded. */
+const CONCLUDED = '.concluded';
 
 export interface CallFields {
   session: string;
@@ -65,23 +69,30 @@ const CALL: RecordKind<CallFields> = {
   },
 };
 
-let lastStart = 0;
-
-/** Sorts by time, and starts the id of each of its calls, so old sessions are found without reading any. */
-export function newSessionId(): string {
-  lastStart = Math.max(Date.now(), lastStart + 1);
-  return lastStart.toString(36).padStart(9, '0') + randomId(2);
+/** Makes ids that sort by time, so that old sessions and calls are found without reading any. */
+function idsInOrder(): () => string {
+  let last = 0;
+  return () => (last = Math.max(Date.now(), last + 1)).toString(36).padStart(9, '0') + randomId(2);
 }
+
+/** Starts the id of each of the session's calls. */
+export const newSessionId = idsInOrder();
+const newCallId = idsInOrder();
 
 export function logCall(log: RecordLog, dump: string, call: CallFields): Promise<void> {
-  return log.append(CALL, dump, call, `${call.session}.${randomId(6)}`);
+  return log.append(CALL, dump, call, `${call.session}.${newCallId()}${call.conclusion ? CONCLUDED : ''}`);
 }
 
-export async function dropOldSessions(log: RecordLog): Promise<void> {
-  const ids = await log.ids({ kind: CALL.kind });
-  const sessionOf = (id: string) => id.split('.')[0];
-  const kept = new Set([...new Set(ids.map(sessionOf))].sort().slice(-SESSIONS_KEPT));
-  await log.erase(ids.filter((id) => !kept.has(sessionOf(id))));
+export async function dropOldCalls(log: RecordLog): Promise<void> {
+  const newestFirst = (await log.ids({ kind: CALL.kind })).sort().reverse();
+  const callsBySession = new Map<string, number>();
+  const isOld = (id: string) => {
+    const [session] = id.split('.');
+    const calls = (callsBySession.get(session) ?? 0) + 1;
+    callsBySession.set(session, calls);
+    return callsBySession.size > SESSIONS_KEPT || (calls > CALLS_KEPT && !id.endsWith(CONCLUDED));
+  };
+  await log.erase(newestFirst.filter(isOld));
 }
 
 /** The sessions about one dump, or about all, the one that started last first. */

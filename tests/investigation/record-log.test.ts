@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dropOldSessions, logCall, newSessionId, sessionsIn } from '../../src/investigation/agent-log';
+import { dropOldCalls, logCall, newSessionId, sessionsIn } from '../../src/investigation/agent-log';
 import { Notes } from '../../src/investigation/notes';
 import { Stars } from '../../src/investigation/stars';
 import { memoryLog, MemoryRecordStore } from '../support/memory-record-store';
@@ -83,7 +83,7 @@ test('the newest hundred sessions are kept, and every note', async () => {
     await logCall(log, DUMP, { ...call, session, milliseconds: 1, exposure: 'none' });
   const { sessions, loaded } = sessionsIn(log);
   await loaded;
-  await dropOldSessions(log);
+  await dropOldCalls(log);
   expect(sessions.value.map(({ session }) => session)).toEqual(ids.slice(3).reverse());
   expect(await log.everything(DUMP)).toHaveLength(201);
 });

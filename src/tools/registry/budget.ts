@@ -1,5 +1,5 @@
 import { MOST_ROWS } from './arguments';
-import { textForm } from './text-form';
+import { inline, textForm } from './text-form';
 import type { CommonArgs, Tool } from './tool';
 
 /** For the JSON and the text together, since some clients show a model both. */
@@ -17,15 +17,22 @@ export interface Presented {
   text: string;
 }
 
-/** An answer in both forms, within the budget unless `limit` asked for more, and saying what it leaves out. */
-export function present(tool: Tool, args: CommonArgs, whole: Answer): Presented {
+/**
+ * An answer in both forms, within the budget unless `limit` asked for more, and saying what it leaves out.
+ * It carries the dump's `warnings`, because every figure in it depends on them.
+ */
+export function present(tool: Tool, args: CommonArgs, whole: Answer, warnings: string[] = []): Presented {
+  const own = (whole.warnings ?? []) as string[];
+  const added = warnings.filter((warning) => !own.includes(warning));
   const answer = clip(whole, new Set([...PROSE, ...(tool.prose ?? [])]), '', false) as Answer;
   const form = (shown: Answer, alsoCut: string[] = []): Presented => {
     const { leftOut, ...paging } = pagingOf(tool, args, answer, shown);
     const gaps = [leftOut, ...alsoCut].filter(Boolean).join(' ');
-    const text = tool.text?.(shown) ?? textForm(shown);
-    if (!gaps) return { structured: shown, text };
-    return { structured: { ...shown, ...paging, leftOut: gaps }, text: `${text}\nLeft out: ${gaps}` };
+    const body = tool.text?.(shown) ?? textForm(shown);
+    const text = [...added.map((warning) => `Warning: ${inline(warning)}`), body].join('\n');
+    const structured = added.length > 0 ? { ...shown, warnings: [...added, ...own] } : shown;
+    if (!gaps) return { structured, text };
+    return { structured: { ...structured, ...paging, leftOut: gaps }, text: `${text}\nLeft out: ${gaps}` };
   };
   const cutTo = (rows: number): Presented => {
     if (tool.cut) return form(tool.cut(answer, rows));

@@ -1,9 +1,12 @@
-import { dropOldSessions } from '../../investigation/agent-log';
+import { dropOldCalls } from '../../investigation/agent-log';
 import { jsonSchemaOf } from './arguments';
 import type { Connection } from './connection';
 import type { ToolHost } from './host';
 import type { Tool } from './tool';
 import { type Preparation, ToolCall, type ToolResult } from './tool-call';
+
+/** Trimming the log reads the id of every call in it. */
+const CALLS_BETWEEN_TRIMS = 500;
 
 export interface ToolListing {
   name: string;
@@ -23,7 +26,7 @@ export const listingOf = ({ name, description, schema, changes }: Tool): ToolLis
 export class Registry {
   readonly host: ToolHost;
   readonly #tools: Tool[];
-  readonly #logged = new WeakSet<Connection>();
+  readonly #callsMade = new WeakMap<Connection, number>();
   #listings: ToolListing[] | undefined;
 
   constructor(host: ToolHost, tools: Tool[]) {
@@ -49,10 +52,11 @@ export class Registry {
     prepare?: Preparation,
   ): Promise<ToolResult> {
     const result = await new ToolCall(this.host, connection, name, args).answer(this.#tools, signal, prepare);
-    if (!this.#logged.has(connection) && !connection.closed) {
-      this.#logged.add(connection);
-      // The log reports its own failures, and the next session tries again.
-      dropOldSessions(this.host.records).catch(() => undefined);
+    const earlier = this.#callsMade.get(connection) ?? 0;
+    this.#callsMade.set(connection, earlier + 1);
+    if (earlier % CALLS_BETWEEN_TRIMS === 0 && !connection.closed) {
+      // The log reports its own failures, and the next trim tries again.
+      dropOldCalls(this.host.records).catch(() => undefined);
     }
     return result;
   }

@@ -59,7 +59,7 @@ export class ToolCall {
       if (prepare) Object.assign(args, await this.#unlessStopped(() => prepare(args)));
       this.#startTimer(args.timeoutSeconds ?? (tool.unhurried ? undefined : DEFAULT_TIMEOUT_SECONDS));
       const answer = await this.#unlessStopped(() => this.#schedule(tool, args));
-      const { structured, text } = present(tool, args, answer);
+      const { structured, text } = present(tool, args, answer, this.#dump?.warnings.peek());
       this.#log({ outcome: 'answered', conclusion: tool.conclusion?.(args, answer) });
       return { content: [{ type: 'text', text }], structuredContent: structured };
     } catch (error) {

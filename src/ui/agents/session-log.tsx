@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Conclusion, LoggedCall, Session } from '../../investigation/agent-log';
+import { CALLS_KEPT, type Conclusion, type LoggedCall, type Session } from '../../investigation/agent-log';
 import { formatLink } from '../../investigation/link';
 import { parsePlace, type Place } from '../../investigation/place';
 import { dumps } from '../../tools/dumps/browser-dumps';
@@ -39,7 +39,10 @@ export function SessionLog({ session, startsOpen, isCurrent }: SessionLogProps) 
         {conclusion && <Badge kind="accent">Concluded: {conclusion.faultyReference}</Badge>}
         <span class="spacer" />
         {refused > 0 && <span class="agent-refusal">{refused} refused</span>}
-        <span class="muted">{plural(calls.length, 'call')}</span>
+        <span class="muted">
+          {calls.length >= CALLS_KEPT && 'the latest '}
+          {plural(calls.length, 'call')}
+        </span>
         <time class="muted" title={formatTime(latest.at)}>
           {formatAgo(latest.at)}
         </time>
