@@ -136,6 +136,8 @@ function run(heap: Heap, trail: Trail, next: number, most: number): Hop {
 
 /** Further rounds of the last few steps, as down a tree. */
 function cycle(heap: Heap, trail: Trail, next: number, most: number): Hop | undefined {
+  // The rest of a run that a stop has split.
+  if (trail.repeatsFrom(next, 1) >= FEWEST_REPEATS) return undefined;
   for (let period = 2; period <= LONGEST_PERIOD && period < next; period++) {
     const rounds = Math.floor(Math.min(most, trail.repeatsFrom(next, period)) / period);
     if (rounds < FEWEST_REPEATS) continue;

@@ -54,6 +54,7 @@ export interface Leak {
   isOnTheWayOut: boolean;
   /** LeakCanary's SHA-1, which recorded verdicts do not change. */
   fingerprint: string;
+  /** By the highest STUCK object that dominates each of its objects. */
   retainedBytes: number;
   retainedNativeBytes?: number;
   /** Why the largest object should be gone. */

@@ -9,7 +9,7 @@ import { candidatesOf } from '../finding/candidates';
 import type { Judge } from '../judge';
 import { perDump } from '../per-dump';
 import { lastResortsOf } from './last-resorts';
-import { endsOf } from './spread';
+import { endsOf, Spread } from './spread';
 
 /**
  * The chain that best explains a reachable object: plain if there is one, else through a leak candidate, else by a
@@ -35,6 +35,12 @@ export async function bestTrail(judge: Judge, target: ObjectId, task: Task): Pro
   )
     path.push(object);
   return Trail.along(index, path.reverse());
+}
+
+/** What a leak is weighed by. A stuck loader retains little when one of its instances is what holds its classes. */
+export function highestStuckOver(judge: Judge, object: ObjectId, trail: Trail | undefined): ObjectId {
+  const stuck = trail?.objects.subarray(new Spread(judge, trail).firstStuck);
+  return stuck?.find((above) => dominates(judge.heap.index, above, object)) ?? object;
 }
 
 /** An object dominates itself. */

@@ -84,6 +84,10 @@ export async function separateTrails(
       const object = climb.objectAt(place);
       const start = object === target ? undefined : await above(object);
       if (!start) {
+        // By its class and that class's loader, everything reaches every static field.
+        const loader = heap.classes.representedBy(object)?.loader;
+        if (from !== undefined && object !== target && loader !== from && isLastingClass(judge, object))
+          continue;
         const except = [
           ...(object === target ? lastHolders : []),
           ...(object === cleared?.target ? [cleared.source] : []),

@@ -2,6 +2,7 @@ import type { Heap } from '../../heap/heap';
 import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { nativeSizesOf } from '../android/native-sizes';
+import { highestStuckOver } from '../chains/best-trail';
 import { Diagnosis } from '../chains/diagnosis';
 import { labelOf } from '../chains/links';
 import { shortNameOf } from '../chains/spread';
@@ -41,13 +42,14 @@ export async function leaks(
     const isOnTheWayOut = section !== 'APPLICATION' && section !== 'LIBRARY';
     const diagnosis = isOnTheWayOut ? undefined : new Diagnosis(judge, trails.get(largest)!);
     const native = await nativeSizesOf(heap, task);
-    const retainedNativeBytes = sum(objects.map((object) => native.retainedBy(object)));
+    const tops = [...new Set(objects.map((object) => highestStuckOver(judge, object, trails.get(object))))];
+    const retainedNativeBytes = sum(tops.map((object) => native.retainedBy(object)));
     found.push({
       name: name ?? nameOfStretch(diagnosis!),
       section,
       isOnTheWayOut,
       fingerprint: await sha1(hashed),
-      retainedBytes: sum(objects.map((object) => heap.index.retainedBytesOf(object))),
+      retainedBytes: sum(tops.map((object) => heap.index.retainedBytesOf(object))),
       ...(retainedNativeBytes > 0 && { retainedNativeBytes }),
       why: judge.verdictOn(largest).verdictReason!,
       ...(diagnosis?.faulty && {

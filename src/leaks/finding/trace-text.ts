@@ -5,10 +5,10 @@ import { simpleName } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import { isString } from '../../heap/strings';
 import type { Trail } from '../../heap/trail';
-import type { RootKind } from '../../index/model';
+import type { ObjectId, RootKind } from '../../index/model';
 import type { Task } from '../../index/task';
 import { nativeSizesOf } from '../android/native-sizes';
-import { bestTrail } from '../chains/best-trail';
+import { bestTrail, highestStuckOver } from '../chains/best-trail';
 import type { Link } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
 import { Judge } from '../judge';
@@ -52,7 +52,8 @@ export async function leakTrace(
   const trail =
     (await tracedTrails(judge, trails, task)).get(object) ?? (await bestTrail(judge, object, task));
   const { spread, links, suspects } = traceDiagnosis(judge, trail);
-  const bytes = index.retainedBytesOf(object) + (await nativeSizesOf(heap, task)).retainedBy(object);
+  const native = await nativeSizesOf(heap, task);
+  const bytesOf = (top: ObjectId) => index.retainedBytesOf(top) + native.retainedBy(top);
 
   function linesAt(position: number, first: string, rest: string, size: string[] = []): string[] {
     const at = trail.objects[position];
@@ -65,9 +66,9 @@ export async function leakTrace(
     ];
     return [`${first}${qualifiedNameOf(heap, at)} ${type}`, ...details.map((line) => rest + line)];
   }
-  const retaining = `Retaining ${rounded(bytes)} in ${index.columns.subtreeSizeByRank.get(rank)} objects`;
+  const retaining = `Retaining ${rounded(bytesOf(object))} in ${index.columns.subtreeSizeByRank.get(rank)} objects`;
   const lines = [
-    `${bytes} bytes retained by leaking objects`,
+    `${bytesOf(highestStuckOver(judge, object, trail))} bytes retained by leaking objects`,
     `Leak fingerprint: ${await sha1((await signatureOf(judge, object, trail, task)).hashed)}`,
     '┬───',
     `│ GC Root: ${ROOT_NAMES[index.rootKindsOf(trail.objects[0])[0] ?? 'JNI local']}`,

@@ -13,7 +13,7 @@ const OBFUSCATED_NAME = /(^|[.$])([a-z][a-z0-9]{0,2}|[A-Z][a-z0-9]?)$/;
 /** Which of the inspectors that find leaks could not run, in prose. */
 export function inspectorsNotRun(heap: Heap): string | undefined {
   const names = (inspectors: Inspector[]) =>
-    [...new Set(inspectors.map(({ className }) => className))].join(', ');
+    [...new Set(inspectors.map(({ className }) => className.replace(/\.ee\d*\./, '.')))].join(', ');
   const finders = inspectorsOf(heap).filter(({ finds }) => finds);
   const blind = finders.filter((inspector) => lacksFields(heap, inspector));
   const renamable = isAndroid(heap) ? ANDROID_LIBRARY_INSPECTORS : SERVER_INSPECTORS;
@@ -44,6 +44,10 @@ function looksObfuscated({ classes }: Heap): boolean {
   const own = classes.all.filter(
     ({ name, elementType }) => !elementType && !isPlatformClass(name) && !name.startsWith('com.android.'),
   );
-  const short = own.filter(({ name }) => OBFUSCATED_NAME.test(simpleName(name))).length;
-  return short > 0 && short >= LEAST_OBFUSCATED_SHARE * own.length;
+  const short = own.filter(({ name }) => OBFUSCATED_NAME.test(simpleName(name)));
+  // People do name classes `A` and `B`, and nobody `a`.
+  return (
+    short.some(({ name }) => /^[a-z]/.test(simpleName(name))) &&
+    short.length >= LEAST_OBFUSCATED_SHARE * own.length
+  );
 }
