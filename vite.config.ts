@@ -59,6 +59,8 @@ export default defineConfig({
   worker: { format: 'es', rolldownOptions: { checks: { eval: false } } },
   build: { target: 'es2023', modulePreload: { polyfill: false }, assetsInlineLimit: 0 },
   test: {
+    // No port at all, so that a test which starts no fake adb server cannot reach a real one, or a real phone.
+    env: { ANDROID_ADB_SERVER_PORT: 'none' },
     projects: [
       {
         extends: true,

@@ -15,6 +15,8 @@ import { appUrlFrom } from './window/window-settings';
 
 const SAVING_POLL_MS = 10;
 
+const devices = async () => (await import('../device/node/server-devices')).serverDevices();
+
 /** The tools in this process, with no window. */
 export class LocalHost implements Desk {
   readonly host: ToolHost;
@@ -22,7 +24,7 @@ export class LocalHost implements Desk {
   readonly #desk: RegistryDesk;
 
   constructor(dumps: Dumps, { values, app }: { values?: Visibility; app?: string }) {
-    this.host = { dumps, records: new RecordLog(this.#store), appUrl: appUrlFrom(app) };
+    this.host = { dumps, records: new RecordLog(this.#store), appUrl: appUrlFrom(app), devices };
     const registry = createRegistry(this.host);
     this.#desk = new RegistryDesk({ registry, connections: new Connections(), filesOf: localFiles, values });
   }

@@ -1,4 +1,5 @@
 import { closeHeapDump, openHeapDump, openHeapDumps } from './definitions/dumps';
+import { dumpHeap, listDevices } from './definitions/devices';
 import { dominatorTree } from './definitions/dominator-tree';
 import { agentLog } from './definitions/agent-log';
 import { findObjects, heapOverview, histogram } from './definitions/memory';
@@ -22,7 +23,7 @@ import type { Tool } from './registry/tool';
 
 /** Every tool, under the heading that the manual gives it. */
 export const CATALOGUE: Record<string, Tool[]> = {
-  Dumps: [openHeapDumps, openHeapDump, closeHeapDump],
+  Dumps: [openHeapDumps, openHeapDump, closeHeapDump, listDevices, dumpHeap],
   'Where the memory went': [heapOverview, histogram, dominatorTree, findObjects],
   'One object': [describeObject, listReferences, collectionContents, chainFromGcRoot, waysHeld, planFix],
   Investigating: [listLeaks, setVerdict, clearVerdict, conclude, readNotes, takeNote, show, agentLog],

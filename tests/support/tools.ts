@@ -3,6 +3,7 @@ import { sessionsIn } from '../../src/investigation/agent-log';
 import { TOOLS } from '../../src/tools/catalogue';
 import type { Peer } from '../../src/tools/registry/connection';
 import { Connections } from '../../src/tools/registry/connections';
+import type { ToolHost } from '../../src/tools/registry/host';
 import { Registry } from '../../src/tools/registry/registry';
 import type { Tool } from '../../src/tools/registry/tool';
 import { csvInFolder } from '../../src/tools/sql/node-destination';
@@ -18,10 +19,8 @@ export function startTools(extraTools: Tool[] = []) {
   const connections = new Connections();
   const exportFolder = temporaryFolder();
   const exportTo = (file: string) => csvInFolder(exportFolder, file);
-  const registry = new Registry({ dumps, records, exportTo, appUrl: 'https://example.com/' }, [
-    ...TOOLS,
-    ...extraTools,
-  ]);
+  const host: ToolHost = { dumps, records, exportTo, appUrl: 'https://example.com/' };
+  const registry = new Registry(host, [...TOOLS, ...extraTools]);
 
   async function open(name: string, content: HprofBuilder | Uint8Array) {
     const file = temporaryFile(name, content instanceof HprofBuilder ? content.bytes() : content);
@@ -54,5 +53,5 @@ export function startTools(extraTools: Tool[] = []) {
     return sessions.value.flatMap(({ calls }) => calls);
   }
 
-  return { dumps, records, connections, registry, open, agent, logged, exportFolder };
+  return { host, dumps, records, connections, registry, open, agent, logged, exportFolder };
 }

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Notes } from '../../src/investigation/notes';
 import { TOOLS } from '../../src/tools/catalogue';
+import { throughServer } from '../support/android/devices';
+import { Phone } from '../support/android/phone';
 import { hasJdk, javaDump } from '../support/java';
 import { startTools } from '../support/tools';
 
@@ -93,8 +95,10 @@ const CALLS = {
   take_note: () => [{ place: 'overview', text: 'Mine now.', replace: true }],
   show: (objects) => objects.map((place) => ({ place })),
   agent_log: (_, session) => [{}, { session, limit: 5000 }],
-  // Last, for it ends the others.
+  // After the others, for it ends them.
   close_heap_dump: () => [{}],
+  list_devices: () => [{}, { device: 'FAKE0001' }],
+  dump_heap: () => [{ process: 'com.example.shop' }],
 };
 
 /** As text, and as the elements of an array of bytes or characters. */
@@ -116,7 +120,9 @@ test('every tool in the registry is tried', () => {
 describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
   /** Every answer that a connection gets, after another that saw everything has left notes and a log. */
   async function tour(visibility) {
-    const { agent, open, records } = startTools();
+    const { agent, open, records, host } = startTools();
+    const { devices } = await throughServer(new Phone({ heap: readFileSync(await javaDump(SOURCE)) }));
+    host.devices = async () => devices;
     const { identity } = await open('planted.hprof', readFileSync(await javaDump(SOURCE)));
     const insider = agent({ via: 'insider', visibility: 'all' });
     const [planted] = (await insider.call('find_objects', { className: 'Main$Planted', exactMatch: true }))

@@ -1,3 +1,4 @@
+import type { Devices } from '../../device/devices';
 import type { Place } from '../../investigation/place';
 import type { RecordLog } from '../../investigation/record-log';
 import type { Dumps } from '../dumps/dumps';
@@ -12,6 +13,8 @@ export interface ToolHost {
   appUrl: string;
   /** Where an export of that name goes. */
   exportTo?(file: string): CsvDestination;
+  /** Android devices, loaded on first use. Refuses where they cannot be reached. */
+  devices?(): Promise<Devices>;
   /** Moves the person's window, or says why it did not. Absent when there is no window. */
   show?(dump: CallDump, place: Place): string | undefined;
 }

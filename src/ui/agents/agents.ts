@@ -6,6 +6,7 @@ import type { Registry } from '../../tools/registry/registry';
 import type { CallDump } from '../../tools/registry/tool';
 import { OriginApprovals } from '../../webmcp/origin-approvals';
 import { listenToWindows } from '../../webmcp/window-messages';
+import { loadDevices } from '../device/page-devices';
 import { go, showDump } from '../navigation/navigation';
 import { preference } from '../preference';
 import { csvDownload } from '../sql/csv-download';
@@ -20,7 +21,14 @@ let registry: Promise<Registry> | undefined;
 
 /** The window's one registry, which loads when the first agent needs it. */
 export function loadRegistry(): Promise<Registry> {
-  const host = { dumps, records, show, exportTo: csvDownload, appUrl: location.origin + location.pathname };
+  const host = {
+    dumps,
+    records,
+    show,
+    devices: loadDevices,
+    exportTo: csvDownload,
+    appUrl: location.origin + location.pathname,
+  };
   return (registry ??= import('../../tools/catalogue').then(({ createRegistry }) => createRegistry(host)));
 }
 

@@ -15,12 +15,15 @@ import {
   PanelRight,
   Plus,
   Search,
+  Smartphone,
   Star,
   SunMoon,
   Upload,
   X,
   type LucideIcon,
 } from 'lucide-preact';
+import { saveDump } from '../device/captured-files';
+import { TAKE_DUMP, takeDump } from '../device/take-dump';
 import { toggleStar } from '../investigation/recorded';
 import { downloadInvestigation } from '../investigation/transfer';
 import { activeTab, closeTab, go, inspected, showTab, step, tabsOf, urlOf } from '../navigation/navigation';
@@ -44,6 +47,7 @@ export interface Command<Context = void> {
 
 export const GENERAL_COMMANDS: Command[] = [
   { label: 'Open a heap dump…', icon: FolderOpen, run: chooseFiles },
+  { label: TAKE_DUMP, icon: Smartphone, run: takeDump },
   { label: 'Try a sample', icon: FlaskConical, run: openSample },
   { label: 'Import an investigation file…', icon: Upload, run: chooseInvestigation },
   { label: 'Switch between the light and dark themes', icon: SunMoon, run: toggleTheme },
@@ -90,6 +94,11 @@ export const TAB_COMMANDS: Command<Tab>[] = [
     label: 'Export the investigation file',
     icon: Download,
     run: ({ dump }) => downloadInvestigation(dump).catch(reportFailure),
+  },
+  {
+    label: 'Save a dump taken from a device as a file',
+    icon: Download,
+    run: ({ dump }) => saveDump(dump).catch(reportFailure),
   },
   { label: 'Apply a mapping.txt…', icon: FileText, run: ({ dump }) => chooseMapping(dump) },
   { label: 'Close this dump', icon: X, run: ({ dump }) => dump.close() },

@@ -1,6 +1,7 @@
-import { ChevronDown, CircleAlert, FileBox, FolderOpen, Hourglass, X } from 'lucide-preact';
+import { ChevronDown, CircleAlert, FileBox, FolderOpen, Hourglass, Smartphone, X } from 'lucide-preact';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { DumpState } from '../../tools/dumps/open-dump';
+import { TAKE_DUMP, takeDump } from '../device/take-dump';
 import { activeDump, showDump } from '../navigation/navigation';
 import { chooseFiles } from '../opening/open-files';
 import { IconButton } from '../widgets/buttons';
@@ -39,6 +40,9 @@ export function DumpMenu() {
       <MenuItem icon={FolderOpen} onClick={chooseFiles}>
         <span class="spacer">Open another…</span>
         <kbd>{MODIFIER} O</kbd>
+      </MenuItem>
+      <MenuItem icon={Smartphone} onClick={takeDump}>
+        {TAKE_DUMP}
       </MenuItem>
     </Menu>
   );

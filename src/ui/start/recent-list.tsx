@@ -1,5 +1,6 @@
 import { FileBox } from 'lucide-preact';
 import { useState } from 'preact/hooks';
+import { browserCaptures } from '../../storage/browser/captures';
 import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import { showDump } from '../navigation/navigation';
@@ -8,6 +9,7 @@ import { Button } from '../widgets/buttons';
 import { formatAgo, formatBytes, plural } from '../widgets/format';
 import { Section } from '../widgets/screen';
 import { Badge } from '../widgets/states';
+import { useWork } from '../widgets/use-answer';
 
 const SHOWN_AT_FIRST = 6;
 
@@ -35,10 +37,12 @@ function RecentRow({ dump }: { dump: RecentDump }) {
   const open = dumps.open.value.find(
     ({ origin, state }) => origin.fingerprint === dump.fingerprint && state.value !== 'failed',
   );
+  const captured = useWork(() => browserCaptures.find(dump.fileName), [dump.fileName]).value !== undefined;
+  const isAtHand = dumps.library.isCached(dump, dump.options) || captured;
   return (
     <DumpRow
       name={dumps.recentName(dump)}
-      badge={open ? 'open' : dumps.library.isCached(dump, dump.options) ? undefined : 'needs its file'}
+      badge={open ? 'open' : isAtHand ? undefined : 'needs its file'}
       facts={[plural(dump.objects, 'object'), formatBytes(dump.fileBytes), formatAgo(dump.openedAt)]}
       onClick={() => (open ? showDump(open) : openRecent(dump))}
     />

@@ -4,6 +4,7 @@ import { records } from '../../investigation/browser-records';
 import { bytesIn, CACHE_SHARE_OF_QUOTA, type CacheEntry } from '../../storage/dump-cache';
 import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
+import { CapturesSection } from '../device/captures-section';
 import { Bytes, ShareBar } from '../widgets/amounts';
 import { Button } from '../widgets/buttons';
 import { formatAgo, formatBytes, formatCount, formatTime } from '../widgets/format';
@@ -20,8 +21,9 @@ export default function StorageScreen() {
   return (
     <Screen title="Storage" subtitle="What Holdfast keeps in this browser">
       <Usage cachedBytes={bytesIn(dumps.library.cached.value)} />
+      <CapturesSection />
       {recent.length === 0 ? (
-        <Empty icon={HardDrive} title="Nothing is stored">
+        <Empty icon={HardDrive} title="No index is stored">
           Open a heap dump, and its index is kept here so that it reopens at once.
         </Empty>
       ) : (

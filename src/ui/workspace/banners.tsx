@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import { records } from '../../investigation/browser-records';
 import type { OpenDump } from '../../tools/dumps/open-dump';
+import { CaptureNotice } from '../device/capture-notice';
 import { AutosavePaused } from '../investigation/keeping-notice';
 import { downloadInvestigation } from '../investigation/transfer';
 import { unmetLink } from '../navigation/follow-link';
@@ -40,6 +41,7 @@ export function Banners({ dump }: { dump: OpenDump }) {
           Only the index of {dump.fileName} is open. Strings and other values are read from the file itself.
         </Notice>
       )}
+      <CaptureNotice dump={dump} />
       <CacheProblem problem={dump.cacheProblem.value} />
       <AutosavePaused />
     </>
