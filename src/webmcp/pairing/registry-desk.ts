@@ -74,7 +74,7 @@ export class RegistryDesk implements Desk {
     const { session, via } = agent;
     let seat = this.#seats.get(session);
     if (!seat || seat.connection.closed) {
-      const files = filesOf(() => this.#seats.get(session)!.agent);
+      const files = filesOf(() => this.#seats.get(session)?.agent ?? agent);
       const connection = connections.connect({ via, session, files });
       if (values) connection.visibility.value = values;
       if (agent.values === 'none') connection.visibility.value = 'none';
