@@ -5,7 +5,7 @@ import { HeapIndex } from './heap-index';
 import { pastTheCeiling } from './limits';
 import { buildAddressMap } from './link/address-map';
 import { nameClasses } from './link/classes';
-import { placeEdges, resolveRecords } from './link/place-edges';
+import { disownLostClasses, placeEdges, resolveRecords } from './link/place-edges';
 import { placeObjects } from './link/place-objects';
 import { OutOfMemory } from './machine/column-memory';
 import type { Machine } from './machine/machine';
@@ -57,6 +57,7 @@ async function indexParsed(
     resolveRecords(machine, dump, named, addresses, accounting),
   ]);
   const { shapeByObject } = placed;
+  if (addresses.repeatedObjects) await disownLostClasses(machine, named, shapeByObject, records.added);
 
   const findSizes = async () => {
     const measures = await measureShapes(

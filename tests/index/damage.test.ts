@@ -83,6 +83,15 @@ test('an unknown record in a segment loses the rest of that segment alone', asyn
   expect(index.summary.warnings).not.toEqual([]);
 });
 
+test("an object that took a class's address does not get its statics", async () => {
+  const dump = new HprofBuilder({ order: ['objects', 'classes', 'roots'] });
+  const { address } = dump.class('app.Main', { statics: { held: dump.instance('app.Thing') } });
+  dump.primitives('byte', 3).at(address);
+  const index = await openIndex(dump);
+  expect([...index.edgesOf(index.objectAt(address)!)]).toEqual([]);
+  expect(index.summary.warnings).not.toEqual([]);
+});
+
 test('a file that ends before its heap is refused, and not shown as an empty one', async () => {
   const bytes = new HprofBuilder().bytes();
   await expect(openIndex(bytes.subarray(0, lastRecord(bytes, 0x1c)))).rejects.toThrow(/no (heap|objects)/i);

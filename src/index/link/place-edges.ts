@@ -1,6 +1,6 @@
 import type { Columns } from '../columns';
 import type { Machine } from '../machine/machine';
-import { BOOT_LOADER, type Accounting, type ObjectId, type ThreadRecord } from '../model';
+import { BOOT_LOADER, SHAPE_KINDS, type Accounting, type ObjectId, type ThreadRecord } from '../model';
 import type { ParsedDump } from '../read/read-dump';
 import type { Task } from '../task';
 import { resolving, type AddressMap } from './address-map';
@@ -41,6 +41,19 @@ export function resolveRecords(
       added: findAddedEdges(classes, threads, accounting, resolve),
       fieldMarks: findFieldMarks(classes, shapes, accounting),
     };
+  });
+}
+
+/** In a damaged dump, an earlier record can take a class's address. That object must not get its statics. */
+export function disownLostClasses(
+  machine: Machine,
+  { classes, shapes }: NamedClasses,
+  shapeByObject: Columns['shapeByObject'],
+  added: AddedEdges,
+): Promise<void> {
+  return machine.hold([shapeByObject], () => {
+    for (const { object } of classes)
+      if (SHAPE_KINDS[shapes.kind[shapeByObject.values[object]]] !== 'class') added.delete(object);
   });
 }
 
