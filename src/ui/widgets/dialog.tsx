@@ -1,6 +1,6 @@
 import { X } from 'lucide-preact';
 import { render, type ComponentChildren } from 'preact';
-import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button, IconButton } from './buttons';
 
 interface DialogProps {
@@ -23,11 +23,10 @@ export function useModal(onClose: () => void) {
 }
 
 export function Dialog({ title, onClose, actions, children }: DialogProps) {
-  const titleId = useId();
   return (
-    <dialog class="dialog" aria-labelledby={titleId} {...useModal(onClose)}>
+    <dialog class="dialog" aria-label={title} {...useModal(onClose)}>
       <div class="dialog-head">
-        <h2 id={titleId}>{title}</h2>
+        <h2>{title}</h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
       <div class="dialog-body stack">{children}</div>
