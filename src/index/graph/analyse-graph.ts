@@ -4,12 +4,11 @@ import { packRoot, rootEdges, sortRoots } from '../link/roots';
 import type { Machine } from '../machine/machine';
 import type { Accounting, ObjectId } from '../model';
 import type { Phases } from '../phases';
-import { sumRetainedByGroup } from '../retained-by-group';
 import type { ShallowSizes } from '../sizes/shallow-sizes';
 import type { Task } from '../task';
 import { searchChains } from './chains';
-import { findPreorder, rankObjects, sumRetained } from './dominator-tree';
-import { findDominators } from './dominators';
+import { buildDominatorTree } from './dominator-tree';
+import { findDominators, groupPredecessors } from './dominators';
 import type { Graph } from './graph';
 import { buildReferrers, findSharedObjects, listUnreferenced, scanTargets } from './referrers';
 import { findSpanningTree } from './spanning-tree';
@@ -59,41 +58,28 @@ export async function analyseGraph(
   });
   const strengths = chains.then(({ flagsByObject }) => flagsByObject);
 
+  const spanned = findSpanningTree(graph, sizes.objectsByShape, strengths, phases.enter('marking', 0, 1));
+  const joined = spanned.then(async (spanning) =>
+    groupPredecessors(machine, spanning, await shared, phases.enter('dominators', 0, 0.4)),
+  );
+
   const findTree = async () => {
-    const spanning = await findSpanningTree(
-      graph,
-      sizes.objectsByShape,
-      strengths,
-      phases.enter('marking', 0, 1),
-    );
+    const [spanning, joins] = await Promise.all([spanned, joined]);
     const dominatorByShared = await findDominators(
       machine,
       spanning,
-      await shared,
-      phases.enter('dominators', 0, 1),
+      joins,
+      phases.enter('dominators', 0.4, 1),
     );
-    const preorder = await findPreorder(machine, spanning, phases.enter('sizes', 0, 0.5));
-    const findRetained = async (task: Task) => {
-      const retained = await sumRetained(machine, preorder, sizes, task);
-      const byClass = await sumRetainedByGroup(
-        machine,
-        { ...preorder, ...retained },
-        named.shapes.classId,
-        named.classes.length,
-        task,
-      );
-      return { retained, byClass };
-    };
-    const [{ retained, byClass }, rankByObject] = await Promise.all([
-      findRetained(phases.enter('sizes', 0.5, 1)),
-      rankObjects(machine, preorder.objectByRank, objectCount, aside),
-    ]);
-    const { shapeByRank, ...tree } = preorder;
-    machine.free(shapeByRank);
-    return {
-      columns: { ...tree, ...retained, dominatorByShared, rankByObject },
-      retainedBytesByClass: byClass,
-    };
+    const { columns, retainedBytesByClass } = await buildDominatorTree(
+      machine,
+      spanning,
+      named,
+      sizes,
+      objectCount,
+      phases,
+    );
+    return { columns: { ...columns, dominatorByShared }, retainedBytesByClass };
   };
   const findTheRest = async () => {
     const counts = await countByShapeAndStrength(
@@ -101,7 +87,7 @@ export async function analyseGraph(
       { ...columns, flagsByObject: await strengths },
       aside,
     );
-    return { counts, referrers: await buildReferrers(graph, await shared, aside) };
+    return { counts, referrers: await buildReferrers(graph, await shared, joined, aside) };
   };
 
   const [tree, { counts, referrers }] = await Promise.all([findTree(), findTheRest()]);

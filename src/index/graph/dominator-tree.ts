@@ -1,15 +1,47 @@
 import { SIZE_UNIT } from '../columns';
+import type { NamedClasses } from '../link/classes';
 import type { Column } from '../machine/column';
 import { fillBytes, rearrange } from '../machine/column-operations';
 import type { Machine } from '../machine/machine';
+import type { Phases } from '../phases';
+import { sumRetainedByGroup } from '../retained-by-group';
 import type { ShallowSizes } from '../sizes/shallow-sizes';
 import type { Task } from '../task';
 import type { SpanningTree } from './spanning-tree';
 
 type Preorder = Record<'objectByRank' | 'subtreeSizeByRank' | 'shapeByRank', Column<Uint32Array>>;
 
-/** Lays the dominator tree out in preorder. Frees the columns that are by number. */
-export function findPreorder(
+/** From dominators by number to the tree's columns. Frees the columns that are by number. */
+export async function buildDominatorTree(
+  machine: Machine,
+  numbered: SpanningTree,
+  { classes, shapes }: NamedClasses,
+  sizes: ShallowSizes,
+  objectCount: number,
+  phases: Phases,
+) {
+  const preorder = await findPreorder(machine, numbered, phases.enter('sizes', 0, 0.5));
+  const findRetained = async (task: Task) => {
+    const retained = await sumRetained(machine, preorder, sizes, task);
+    const byClass = await sumRetainedByGroup(
+      machine,
+      { ...preorder, ...retained },
+      shapes.classId,
+      classes.length,
+      task,
+    );
+    return { retained, byClass };
+  };
+  const [{ retained, byClass }, rankByObject] = await Promise.all([
+    findRetained(phases.enter('sizes', 0.5, 1)),
+    rankObjects(machine, preorder.objectByRank, objectCount, phases.aside),
+  ]);
+  const { shapeByRank, ...tree } = preorder;
+  machine.free(shapeByRank);
+  return { columns: { ...tree, ...retained, rankByObject }, retainedBytesByClass: byClass };
+}
+
+function findPreorder(
   machine: Machine,
   { objectByNumber, parentByNumber: dominators, shapeByNumber }: SpanningTree,
   task: Task,
@@ -29,7 +61,7 @@ export function findPreorder(
   });
 }
 
-export function sumRetained(
+function sumRetained(
   machine: Machine,
   { shapeByRank, subtreeSizeByRank }: Preorder,
   { objectsByShape, bytesByShape }: ShallowSizes,
@@ -63,7 +95,7 @@ export function sumRetained(
   });
 }
 
-export async function rankObjects(machine: Machine, objectByRank: Column, objectCount: number, task: Task) {
+async function rankObjects(machine: Machine, objectByRank: Column, objectCount: number, task: Task) {
   const rankByObject = machine.allocate(Uint32Array, objectCount, 'anything');
   await fillBytes(machine, rankByObject, 0xff, task);
   await machine.inParallel('invertRanks', {

@@ -54,9 +54,11 @@ export async function findSharedObjects(
   };
 }
 
+/** Its large columns wait for `spaceFreed`, since reusing memory is quicker than touching more. */
 export async function buildReferrers(
   { machine, columns }: Edges,
   { bitmap, count }: SharedObjects,
+  spaceFreed: Promise<unknown>,
   task: Task,
 ): Promise<Pick<Columns, 'referrerByObject' | 'firstReferrerByShared' | 'referrers'>> {
   const { edges, firstEdgeByObject, shapeByObject } = columns;
@@ -74,7 +76,8 @@ export async function buildReferrers(
     args: [firstReferrerByShared],
     task,
   });
-  await machine.inParallel('numberShared', { over, globals: { referrerByObject }, args: [bitmap], task });
+  await spaceFreed;
+  await machine.inOrder('numberShared', { over, globals: { referrerByObject }, args: [bitmap], task });
   const built = {
     referrerByObject,
     firstReferrerByShared,
