@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
+import { startAdbServer } from '../support/android/adb-server';
 import { Phone } from '../support/android/phone';
 import { plugInto } from '../support/android/usb';
 import { type App, openApp } from '../support/app';
+import { newHome } from '../support/command';
 import { command, textOf } from './window/shop';
 
 const button = ({ page }: App, name: string | RegExp) => page.getByRole('button', { name, exact: true });
@@ -107,7 +109,7 @@ test('a dump outlives the cache and the browser, is saved as a file, and goes on
   await button(app, `Forget everything about ${name}`).click();
   await button(app, 'Forget everything').click();
   await app.page.getByText(/^Forgot/).waitFor();
-  expect(await saved(() => button(app, `Save ${name} as a file`).click())).toBe(true);
+  expect(await saved(() => button(app, `Save as a file: ${name}`).click())).toBe(true);
   await expectAccessible(app);
   await button(app, `Open ${name}`).click();
   await app.waitForDump(name, 'ready');
@@ -193,4 +195,27 @@ test('a browser without WebUSB', async () => {
   await button(app, 'Take heap dump…').click();
   await textOf(dialog(app).getByRole('alert')).toMatch(/no WebUSB.*Chrome or Edge.*with adb/);
   expect(await app.refusal('list_devices')).toContain('no WebUSB');
+});
+
+test('the command’s agent goes through the adb server, and its dump opens in the paired window', async () => {
+  const app = await openApp({ firstVisit: true });
+  const phone = new Phone({ serial: 'emulator-5554', survivesHangUp: false });
+  const { port } = await startAdbServer(phone);
+  const { mcp, link } = newHome();
+  const agent = await mcp([], { env: { ANDROID_ADB_SERVER_PORT: port } });
+  const [{ devices }] = await Promise.all([
+    agent.call('list_devices'),
+    link().then((url) => app.page.goto(url)),
+  ]);
+  expect(devices).toMatchObject([{ device: 'emulator-5554' }]);
+  expect((await agent.call('list_devices', { device: 'emulator-5554' })).total).toBe(2);
+  expect(await agent.refusal('dump_heap', { process: 5000 })).toContain('not debuggable');
+  const { heapDump, path } = await agent.call('dump_heap', { process: 'com.example.shop' });
+  expect(readFileSync(path).equals(phone.heap)).toBe(true);
+  expect(await openDumps(app)).toEqual([heapDump]);
+
+  const stop = new AbortController();
+  phone.whilePulling = () => new Promise(() => stop.abort());
+  await expect(agent.result('dump_heap', { process: 4321 }, { signal: stop.signal })).rejects.toThrow();
+  await expect.poll(() => phone.files.size).toBe(0);
 });

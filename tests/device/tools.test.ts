@@ -1,9 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { deviceFunctions } from '../../src/cli/window/device-functions';
 import { dumpHeap, listDevices } from '../../src/tools/definitions/devices';
 import { listingOf } from '../../src/tools/registry/registry';
+import { startAdbServer } from '../support/android/adb-server';
 import { throughServer } from '../support/android/devices';
 import { Phone } from '../support/android/phone';
+import { newHome } from '../support/command';
 import { startTools } from '../support/tools';
 
 async function start(...phones: [Phone, ...Phone[]]) {
@@ -62,4 +66,26 @@ test('a page that embeds Holdfast cannot reach the person’s devices', async ()
 
 test('the two definitions take under 1,500 characters', () => {
   expect(JSON.stringify([listDevices, dumpHeap].map(listingOf)).length).toBeLessThan(1500);
+});
+
+test('the command takes a dump, exits, and finds it again after its cache is gone', async () => {
+  const phone = new Phone();
+  const { call, home } = newHome();
+  const options = { env: { ANDROID_ADB_SERVER_PORT: (await startAdbServer(phone)).port } };
+  const { heapDump, path } = await call('dump_heap', { process: 4321 }, options);
+  expect([path, phone.files.size]).toEqual([join(home, 'captures', heapDump), 0]);
+  rmSync(join(home, 'cache'), { recursive: true });
+  expect((await call('find_objects', { heapDump, text: 'Ada' })).objects[0].text).toBe('Ada');
+});
+
+test('a paired window gets no dump but the one that an agent’s running call asks for', async () => {
+  const call = { agent: { session: 's' }, tool: 'dump_heap', args: { process: 'com.example.shop' } };
+  const { dumpHeap, listDevices } = deviceFunctions(new Map([[1, call]]), undefined);
+  const unasked = [
+    dumpHeap('s', null, 'com.example.bank'),
+    dumpHeap('s', 'another device', 'com.example.shop'),
+    dumpHeap('another session', null, 'com.example.shop'),
+    listDevices('s'),
+  ];
+  await Promise.all(unasked.map((asked) => expect(asked).rejects.toThrow('No running call')));
 });

@@ -23,7 +23,8 @@ export function newHome(program = BUILT_COMMAND) {
     browser,
     `(await import('node:fs')).appendFileSync(${JSON.stringify(launches)}, process.argv[2] + '\\n');`,
   );
-  const baseEnv = { PATH: process.env.PATH, HOLDFAST_HOME: home, BROWSER: `node ${browser}` };
+  const { PATH, ANDROID_ADB_SERVER_PORT } = process.env;
+  const baseEnv = { PATH, ANDROID_ADB_SERVER_PORT, HOLDFAST_HOME: home, BROWSER: `node ${browser}` };
   const launched = () => readFileSync(launches, 'utf8').split('\n').filter(Boolean);
 
   function start(args: string[], { env = {}, cwd = folder } = {}) {

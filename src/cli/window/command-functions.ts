@@ -6,11 +6,15 @@ import type { Agent } from '../../webmcp/pairing/desk';
 import type { CommandFunctions } from '../../webmcp/pairing/protocol';
 import { startCsvExport } from '../disk/csv-export';
 import { absolutePath, existingFile, isFileAt, withFragments } from '../disk/dump-paths';
+import { deviceFunctions } from './device-functions';
 import type { ServedFiles } from './served-files';
 
 export interface CallInFlight {
   agent: Agent;
+  tool: string;
   args: unknown;
+  /** Aborts when it is answered, cancelled or timed out. */
+  ended: AbortSignal;
 }
 
 /** What one window may ask for. A hosted copy is another site's code, so nothing that it sends is taken on trust. */
@@ -32,6 +36,8 @@ export function commandFunctions(
     absolutePath(path, agentThatNamed(session, path).folder);
 
   return {
+    ...deviceFunctions(calls, files),
+
     async findDump(session, given) {
       const path = pathNamed(session, given);
       return { path, files: isFileAt(path) ? withFragments(path).map((each) => files.offer(each)) : [] };

@@ -102,11 +102,13 @@ export class WindowDesk implements Desk {
     const id = ++this.#lastCall;
     const cancel = () => void window.cancel(id).catch(ignore);
     signal.addEventListener('abort', cancel);
-    this.#calls.set(id, { agent, args });
+    const ended = new AbortController();
+    this.#calls.set(id, { agent, tool, args, ended: ended.signal });
     try {
       return await window.call(id, agent, tool, args);
     } finally {
       this.#calls.delete(id);
+      ended.abort();
       signal.removeEventListener('abort', cancel);
     }
   }

@@ -18,8 +18,12 @@ async function create(fileName: string): Promise<CaptureWriter> {
   // The browser may otherwise evict the whole origin. The storage screen says whether it agreed.
   void navigator.storage.persist();
   const release = await acquire(writeLock(fileName));
-  const handle = await captures.getFileHandle(fileName, { create: true });
-  const writable = await handle.createWritable();
+  const giveUp = (error: unknown) => {
+    release();
+    throw error;
+  };
+  const handle = await captures.getFileHandle(fileName, { create: true }).catch(giveUp);
+  const writable = await handle.createWritable().catch(giveUp);
   return {
     append: (chunk) => writable.write(chunk as Uint8Array<ArrayBuffer>),
     async finish() {
@@ -28,7 +32,7 @@ async function create(fileName: string): Promise<CaptureWriter> {
       return { file: await handle.getFile(), handle };
     },
     async discard() {
-      await writable.abort();
+      await writable.abort().catch(giveUp);
       await captures.removeEntry(fileName).finally(release);
     },
   };

@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import { pageOf } from '../../analyses/paging';
-import type { Devices } from '../../device/devices';
 import { HOW_TO_BE_DUMPABLE } from '../../device/problems';
+import { type DeviceService, serviceOf } from '../../device/service';
 import { Refusal } from '../../heap/refusal';
 import { commonArguments, shortText } from '../registry/arguments';
 import { type Call, defineHostTool } from '../registry/tool';
 
 const device = shortText.optional();
 
-function devicesFor({ host, connection }: Call): Promise<Devices> {
-  if (host.devices && !connection.peer.scope) return host.devices();
+async function devicesFor({ host, connection: { peer }, signal }: Call): Promise<DeviceService> {
+  if (peer.devices) return peer.devices;
+  if (host.devices && !peer.scope) return serviceOf(await host.devices(), signal);
   throw new Refusal('This connection cannot reach devices. It works only on the dumps that it was given.');
 }
 
@@ -19,21 +20,17 @@ export const listDevices = defineHostTool({
   input: { device },
   lists: ['processes'],
   prose: ['problem', 'note'],
-  async run(args, call) {
-    const devices = await devicesFor(call);
+  async run(args, call): Promise<Record<string, unknown>> {
+    const service = await devicesFor(call);
     if (args.device === undefined) {
-      const all = await devices.bus.list();
-      return {
-        devices: all.map(({ serial, ...rest }) => ({ device: serial, ...rest })),
-        note: all.length === 0 ? devices.bus.noDevices : undefined,
-      };
+      const { devices, note } = await service.list();
+      return { devices: devices.map(({ serial, ...rest }) => ({ device: serial, ...rest })), note };
     }
-    const { serial } = await devices.choose(args.device);
-    const { build, processes } = await devices.survey(serial, call);
+    const { build, processes } = await service.survey(args.device);
     const dumpable = processes.filter((one) => one.dumpable);
     const others = processes.length - dumpable.length;
     return {
-      device: serial,
+      device: args.device,
       ...build,
       total: dumpable.length,
       processes: pageOf(dumpable, args).map(({ name, pid, system }) => ({ process: name, pid, system })),
@@ -55,9 +52,8 @@ export const dumpHeap = defineHostTool({
   changes: true,
   unhurried: true,
   async run(args, call) {
-    const devices = await devicesFor(call);
-    const { serial } = await devices.choose(args.device);
-    const { picked, warnings } = await devices.dumpHeap(serial, args.process, call);
+    const service = await devicesFor(call);
+    const { picked, warnings, path } = await service.dumpHeap(args.device, args.process);
     const [dump] = await call.host.dumps.openFiles([picked]);
     call.concerns(dump);
     await dump.readable();
@@ -66,7 +62,7 @@ export const dumpHeap = defineHostTool({
       fromCache: dump.fromCache.value,
       warnings: [...warnings, ...dump.warnings.value],
       accounting: dump.options.value.accounting,
-      path: dump.handle,
+      path,
     };
   },
   sentence: (args) => ['Took a dump of', { label: String(args.process), place: { kind: 'overview' } }],

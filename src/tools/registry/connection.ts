@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals-core';
+import type { DeviceService } from '../../device/service';
 import type { Visibility } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import { newSessionId } from '../../investigation/agent-log';
@@ -14,6 +15,8 @@ export interface Peer {
   scope?(dump: object): boolean;
   /** Only an agent that came through the `holdfast` command can name paths. */
   files?: PeerFiles;
+  /** Takes the place of the host's devices. */
+  devices?: DeviceService;
   /** Continues this session of the log. */
   session?: string;
   /** Called once, when the connection ends, after its running calls were told to stop. */

@@ -16,6 +16,8 @@ export function CapturesSection() {
     () => browserCaptures.sweep().then(browserCaptures.list),
     [deletions.value, freshCaptures.value],
   );
+  // A private window has no file system, and so no captures.
+  if ((listed.error as Error | undefined)?.name === 'SecurityError') return null;
   if (listed.error !== undefined) return <Failed error={listed.error} onRetry={listed.retry} />;
   if (!listed.value?.length) return null;
   return (
@@ -50,7 +52,7 @@ export function CapturesSection() {
                     <Button aria-label={`Open ${name}`} onClick={() => openHandles([capture.handle])}>
                       Open
                     </Button>
-                    <Button aria-label={`Save ${name} as a file`} onClick={() => saveCapture(capture)}>
+                    <Button aria-label={`Save as a file: ${name}`} onClick={() => saveCapture(capture)}>
                       Save as a file
                     </Button>
                     <Button

@@ -97,6 +97,11 @@ function serve({ port, code, key }: Pass, services: PairingServices, stopped: Ab
     registry,
     connections,
     filesOf: (agent) => commandFiles(command, agent().session),
+    devicesOf: (session) => ({
+      list: () => command.listDevices(session),
+      survey: (device) => command.surveyDevice(session, device),
+      dumpHeap: (device, process) => command.dumpHeap(session, device ?? null, process),
+    }),
   });
 
   const close = () => socket.close();

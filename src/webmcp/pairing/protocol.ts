@@ -1,5 +1,6 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { ServedFile } from '../../bytes/dump-file';
+import type { DeviceService } from '../../device/service';
 import { Refusal } from '../../heap/refusal';
 import type { StoredRecord } from '../../storage/record-store';
 import type { ToolResult } from '../../tools/registry/tool-call';
@@ -27,8 +28,19 @@ export interface WindowFunctions {
   exchangeRecords(): Promise<void>;
 }
 
+/** A `DeviceService` for the agent of that session. JSON turns an argument that is left out into null. */
+export interface DeviceFunctions {
+  listDevices(session: string): ReturnType<DeviceService['list']>;
+  surveyDevice(session: string, device: string): ReturnType<DeviceService['survey']>;
+  dumpHeap(
+    session: string,
+    device: string | null,
+    process: string | number,
+  ): ReturnType<DeviceService['dumpHeap']>;
+}
+
 /** What a window may ask of the command. It gets no file but those that a person or an agent named. */
-export interface CommandFunctions {
+export interface CommandFunctions extends DeviceFunctions {
   findDump(session: string, path: string): Promise<{ path: string; files: ServedFile[] }>;
   findFile(session: string, path: string): Promise<ServedFile>;
   startExport(session: string, file: string, dumpUrl: string): Promise<number>;

@@ -1,3 +1,4 @@
+import type { DeviceService } from '../../device/service';
 import type { Visibility } from '../../heap/obj';
 import type { Connection } from '../../tools/registry/connection';
 import type { Connections } from '../../tools/registry/connections';
@@ -18,6 +19,8 @@ export interface DeskParts {
   connections: Connections;
   /** `agent` gives the latest description, because a shell changes folders. */
   filesOf(agent: () => Agent): PeerFiles;
+  /** In a window: the command's devices, in place of the window's own. */
+  devicesOf?(session: string): DeviceService;
   /** Where there is no window to choose in: what the person let this process show. */
   values?: Visibility;
 }
@@ -70,12 +73,12 @@ export class RegistryDesk implements Desk {
   }
 
   #seat(agent: Agent): Seat {
-    const { connections, filesOf, values } = this.parts;
+    const { connections, filesOf, devicesOf, values } = this.parts;
     const { session, via } = agent;
     let seat = this.#seats.get(session);
     if (!seat || seat.connection.closed) {
       const files = filesOf(() => this.#seats.get(session)?.agent ?? agent);
-      const connection = connections.connect({ via, session, files });
+      const connection = connections.connect({ via, session, files, devices: devicesOf?.(session) });
       if (values) connection.visibility.value = values;
       if (agent.values === 'none') connection.visibility.value = 'none';
       if (seat) connection.client.value = seat.connection.client.peek();
