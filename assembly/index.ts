@@ -54,3 +54,7 @@ export * from './queries/by-size';
 export * from './queries/locate';
 export * from './queries/trail';
 export * from './queries/climb';
+export { resolveAnswers, startHolderKeys, startKeepers, sumByKeeper } from './queries/nearest-above';
+export * from './queries/retained-set';
+export * from './queries/owner-paths';
+export * from './queries/equal-hashes';

@@ -15,6 +15,16 @@ import { histogram } from './histogram';
 import { objects } from './objects';
 import { overview } from './overview';
 import { references } from './references';
+import { duplicateStrings } from './waste/duplicate-strings';
+import { growthProfile } from './growth/growth-profile';
+import { immediateDominators } from './immediate-dominators';
+import { inspections, runInspection } from './inspections/run-inspection';
+import { leakSuspects } from './suspects/leak-suspects';
+import { listThreads } from './list-threads';
+import { offHeap } from './off-heap';
+import { outOfMemory } from './out-of-memory';
+import { retainedSet } from './retained-set';
+import { wastefulCollections } from './waste/wasteful-collections';
 
 type Question<Args, Answer> = (heap: Heap, args: Args, task: Task) => Answer | Promise<Answer>;
 
@@ -29,13 +39,24 @@ export const questions = {
   dominatorMap,
   dominatorPath,
   dominatorTree,
+  duplicateStrings,
   findObjects,
+  growthProfile,
   histogram,
+  immediateDominators,
+  inspections,
+  leakSuspects,
+  listThreads,
   objects,
+  offHeap,
+  outOfMemory,
   overview,
   references,
   sqlTable,
   sqlTables,
+  retainedSet,
+  runInspection,
+  wastefulCollections,
 };
 
 type Questions = typeof questions;

@@ -137,6 +137,9 @@ export class DumpSession {
     const { cache } = this.platform;
     try {
       await rememberTopOfTree(this.#heap);
+      // So that the overview has its lead at once after a reopening. One that fails is no reason to cache nothing.
+      for (const lead of ['leakSuspects', 'outOfMemory'] as const)
+        await answer(this.#heap, lead, { brief: true }).catch(() => undefined);
       await saveIndex(
         this.#index,
         {
