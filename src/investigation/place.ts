@@ -24,6 +24,15 @@ export type Place =
   | { kind: 'bitmaps' }
   /** `query` is put in the editor. */
   | { kind: 'sql'; query?: string }
+  | { kind: 'suspects' }
+  | { kind: 'threads'; address?: string }
+  /** Who keeps some objects, or what they keep. `of` is a class name or an address. */
+  | { kind: 'retention'; of?: string; view?: 'keepers' | 'retained' }
+  | { kind: 'strings' }
+  | { kind: 'waste'; only?: 'empty' | 'sparse' | 'oversized' | 'boxed' }
+  /** `baseline` is another open dump's name. */
+  | { kind: 'compare'; baseline?: string; by?: 'owner' | 'class' }
+  | { kind: 'inspections'; name?: string; filter?: string }
   | { kind: 'starred' }
   | { kind: 'notes' }
   | { kind: 'storage' }
@@ -52,6 +61,13 @@ const GRAMMAR: { [Kind in PlaceKind]: Grammar<keyof PlaceOf<Kind>> } = {
   fix: { subject: 'target' },
   bitmaps: {},
   sql: { options: { query: 'text' } },
+  suspects: {},
+  threads: { subject: 'address' },
+  retention: { subject: 'of', options: { view: ['keepers', 'retained'] } },
+  strings: {},
+  waste: { options: { only: ['empty', 'sparse', 'oversized', 'boxed'] } },
+  compare: { options: { baseline: 'text', by: ['owner', 'class'] } },
+  inspections: { subject: 'name', options: { filter: 'text' } },
   starred: {},
   notes: {},
   storage: {},

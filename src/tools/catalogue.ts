@@ -6,6 +6,15 @@ import { findObjects, heapOverview, histogram } from './definitions/memory';
 import { conclude, listLeaks, planFix, waysHeld } from './definitions/leaks';
 import { readNotes, takeNote } from './definitions/notes';
 import { chainFromGcRoot, collectionContents, describeObject, listReferences } from './definitions/object';
+import { compareDumps } from './definitions/compare';
+import {
+  duplicateStrings,
+  leakSuspects,
+  listThreads,
+  runInspection,
+  wastefulCollections,
+} from './definitions/problems';
+import { immediateDominators, retainedSet } from './definitions/retention';
 import { show } from './definitions/show';
 import { clearVerdict, setVerdict } from './definitions/verdicts';
 import {
@@ -24,7 +33,20 @@ import type { Tool } from './registry/tool';
 /** Every tool, under the heading that the manual gives it. */
 export const CATALOGUE: Record<string, Tool[]> = {
   Dumps: [openHeapDumps, openHeapDump, closeHeapDump, listDevices, dumpHeap],
-  'Where the memory went': [heapOverview, histogram, dominatorTree, findObjects],
+  'Where the memory went': [
+    heapOverview,
+    histogram,
+    dominatorTree,
+    findObjects,
+    leakSuspects,
+    listThreads,
+    immediateDominators,
+    retainedSet,
+    duplicateStrings,
+    wastefulCollections,
+    compareDumps,
+    runInspection,
+  ],
   'One object': [describeObject, listReferences, collectionContents, chainFromGcRoot, waysHeld, planFix],
   Investigating: [listLeaks, setVerdict, clearVerdict, conclude, readNotes, takeNote, show, agentLog],
   SQL: [sqlQuery, explainSql, listTables, describeTable, sqlReference, exportQuery, cancelQuery],

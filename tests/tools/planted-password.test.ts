@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { inspections } from '../../src/analyses/inspections/run-inspection';
 import { Notes } from '../../src/investigation/notes';
 import { TOOLS } from '../../src/tools/catalogue';
 import { throughServer } from '../support/android/devices';
 import { Phone } from '../support/android/phone';
+import { HprofBuilder } from '../support/hprof-builder';
 import { hasJdk, javaDump } from '../support/java';
 import { startTools } from '../support/tools';
 
@@ -47,6 +49,7 @@ public class Main {
   public static void main(String[] args) throws Exception {
     planted = new Planted();
     planted.properties.put("spring.datasource.password", secret());
+    System.setProperty("db.password", secret());
     Dump.now();
   }
 }`;
@@ -73,6 +76,17 @@ const CALLS = {
     { text: 'Orchard' },
     { text: 'Orchard', unreachable: true },
   ],
+  leak_suspects: () => [{}],
+  list_threads: () => [{ limit: 5000, grouped: false }],
+  immediate_dominators: (objects) => [
+    { className: 'byte[]', skip: '' },
+    ...objects.map((object) => ({ object, skip: '' })),
+  ],
+  retained_set: () => [{ className: 'Main$Planted' }],
+  duplicate_strings: () => [{ limit: 5000 }],
+  wasteful_collections: () => [{ limit: 5000 }],
+  compare_dumps: () => [{ baseline: 'earlier.hprof' }],
+  run_inspection: () => inspections().inspections.map(({ name }) => ({ name, limit: 5000 })),
   describe_object: (objects) => objects.map((object) => ({ object })),
   list_references: (objects) =>
     objects.flatMap((object) => ['incoming', 'outgoing'].map((direction) => ({ object, direction }))),
@@ -154,7 +168,10 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
     const answers = [];
     for (const [tool, callsOn] of Object.entries(CALLS)) {
       const calls = callsOn(objects, insider.connection.session);
-      const results = await Promise.all(calls.map((args) => result(tool, args)));
+      const earlier = tool === 'compare_dumps' && (await open('earlier.hprof', new HprofBuilder()));
+      const named = earlier && { heapDump: 'planted.hprof' };
+      const results = await Promise.all(calls.map((args) => result(tool, { ...args, ...named })));
+      if (earlier) earlier.close();
       expect(
         results.some(({ isError }) => !isError),
         `${tool} answered`,
@@ -174,7 +191,15 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
   test('"all" shows it, so the other tests can fail', async () => {
     const { tools } = await tour('all');
     const valueTools = ['find_objects', 'describe_object', 'collection_contents', 'chain_from_gc_root'];
-    expect(tools(PASSWORD)).toEqual(expect.arrayContaining([...valueTools, 'read_notes', 'agent_log']));
+    expect(tools(PASSWORD)).toEqual(
+      expect.arrayContaining([
+        ...valueTools,
+        'duplicate_strings',
+        'run_inspection',
+        'read_notes',
+        'agent_log',
+      ]),
+    );
     expect(tools(String(PIN))).toContain('describe_object');
   });
 

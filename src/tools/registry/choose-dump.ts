@@ -10,8 +10,8 @@ export function dumpsSeenBy({ host, connection }: Asker): OpenDump[] {
   return host.dumps.open.value.filter((dump) => connection.peer.scope?.(dump) ?? true);
 }
 
-/** The dump that `heapDump` names, or the only one. */
-export function chooseDump(asker: Asker, heapDump: string | undefined): OpenDump {
+/** The dump that `heapDump` names, or the only one. `argument` is what a refusal calls it. */
+export function chooseDump(asker: Asker, heapDump: string | undefined, argument = 'heapDump'): OpenDump {
   const seen = dumpsSeenBy(asker);
   const usable = seen.filter((dump) => dump.state.value !== 'failed');
   const named = heapDump ? asker.host.dumps.find(heapDump).filter((dump) => seen.includes(dump)) : seen;
@@ -23,10 +23,10 @@ export function chooseDump(asker: Asker, heapDump: string | undefined): OpenDump
   const names = (dumps: OpenDump[]) => dumps.map((dump) => dump.name.value).join(', ');
   if (working.length > 1) {
     const problem = heapDump ? `Several open dumps are named ${quote(heapDump)}` : 'Several dumps are open';
-    throw new Refusal(`${problem}. Set heapDump to one of: ${names(working)}.`);
+    throw new Refusal(`${problem}. Set ${argument} to one of: ${names(working)}.`);
   }
   const missing = heapDump ? `No open dump is named ${quote(heapDump)}.` : 'No heap dump is open.';
-  if (usable.length > 0) throw new Refusal(`${missing} Set heapDump to one of: ${names(usable)}.`);
+  if (usable.length > 0) throw new Refusal(`${missing} Set ${argument} to one of: ${names(usable)}.`);
   throw new Refusal(
     asker.connection.peer.scope
       ? `${missing} An embedding page sees only the dumps that it posts to this frame: post one first.`

@@ -1,4 +1,3 @@
-import type { MapCell } from '../../analyses/dominator-map';
 import { layOutTreemap } from './charts/treemap';
 import { MapPicture } from './map-picture';
 import { placeOfCell } from './map-places';
@@ -8,7 +7,7 @@ import './maps.css';
 const ARGS = { mostCells: 250 };
 
 /** The whole heap as a treemap that fills its parent, and leads into the map screen. */
-export function CompactMap({ onDrawn }: { onDrawn?(root: MapCell): void }) {
+export function CompactMap({ onDrawn }: { onDrawn?(): void }) {
   return (
     <MapPicture
       label="Treemap of the whole heap"

@@ -1,67 +1,55 @@
-import { useState } from 'preact/hooks';
-import type { MapCell } from '../../analyses/dominator-map';
+import type { LeakSuspects } from '../../analyses/suspects/leak-suspects';
 import { CompactMap } from '../maps/compact-map';
-import { formatBytes, formatCount, formatPercent } from '../widgets/format';
-import { ClassLink, nameOf, PlaceLink } from '../widgets/links';
-import { mainHolderIn } from './main-holder';
-import type { OverviewSectionProps } from './overview-screen';
+import { OutOfMemoryNotice } from '../suspects/alarms';
+import { Said } from '../suspects/said';
+import { messageOf, plural } from '../widgets/format';
+import { PlaceLink } from '../widgets/links';
+import { useAnswer } from '../widgets/use-answer';
+import { useState } from 'preact/hooks';
 
-/** Below this share, naming the largest holder would point a finger at nothing. */
-const NOTABLE = 0.1;
-
-/** Says in a sentence what the picture under it shows, at the cost of no question of its own. */
-export function Headline({ overview }: OverviewSectionProps) {
-  const [heap, setHeap] = useState<MapCell>();
+/** Says what is wrong in a sentence, over a picture of the heap. */
+export function Headline() {
+  // The map and the suspects start from the same walks of the tree, so asking in turn does them once.
+  const [isDrawn, setDrawn] = useState(false);
+  const { value: found, error } = useAnswer('leakSuspects', isDrawn ? { brief: true } : undefined);
   return (
     <>
-      <div class="headline">{heap && <Sentence heap={heap} inUse={overview.reachable.bytes} />}</div>
+      <OutOfMemoryNotice />
+      <div class="headline">
+        {found && <Lead {...found} />}
+        {error !== undefined && <p class="muted">The suspects could not be found: {messageOf(error)}</p>}
+      </div>
       <div class="overview-picture">
-        <CompactMap onDrawn={setHeap} />
+        <CompactMap onDrawn={() => setDrawn(true)} />
       </div>
     </>
   );
 }
 
-function Sentence({ heap, inUse }: { heap: MapCell; inUse: number }) {
-  const found = mainHolderIn(heap);
-  if (!found) return <p class="headline-main">No one thing holds much of the {formatBytes(inUse)} in use.</p>;
-  const { holder, field, contents } = found;
-  const share = holder.bytes / inUse;
+function Lead({ note, suspects }: LeakSuspects) {
+  if (note) {
+    return (
+      <>
+        <p class="headline-main">{note}</p>
+        <p class="muted">
+          A slow leak shows when you <PlaceLink place={{ kind: 'compare' }}>compare</PlaceLink> this dump with
+          a later one.
+        </p>
+      </>
+    );
+  }
+  const [{ headline, detail }, ...others] = suspects.filter(({ isUsual }) => !isUsual);
   return (
     <>
       <p class="headline-main">
-        {share < NOTABLE && 'Nothing stands out. At most, '}
-        <Named cell={holder} /> {holder.objects > 1 ? 'hold' : 'holds'}{' '}
-        <strong>{formatBytes(holder.bytes)}</strong>, {formatPercent(share)} of the {formatBytes(inUse)} in
-        use.
+        <Said sentence={headline} />
       </p>
-      {!contents && holder.objects > 1 && <p class="muted">No single object keeps them all alive.</p>}
-      {contents && (
-        <p class="muted">
-          {contents.bytes > 0.9 * holder.bytes ? 'Nearly all' : formatBytes(contents.bytes)} of that is in{' '}
-          {contents.address && !contents.classObjectOf && 'one '}
-          <Named cell={contents} />
-          {field && (
-            <>
-              , kept through its field <code>{field}</code>
-            </>
-          )}
-          .
-        </p>
-      )}
-    </>
-  );
-}
-
-function Named({ cell }: { cell: MapCell }) {
-  const { address, className = '', objects } = cell;
-  if (address)
-    return (
-      <PlaceLink place={{ kind: 'object', address }}>{nameOf({ ...cell, address, className })}</PlaceLink>
-    );
-  return (
-    <>
-      {formatCount(objects)} <ClassLink name={className} /> {objects === 1 ? 'object' : 'objects'}
+      <p class="muted">
+        <Said sentence={detail} />{' '}
+        <PlaceLink place={{ kind: 'suspects' }}>
+          See what keeps it alive{others.length > 0 && `, and ${plural(others.length, 'more suspect')}`}
+        </PlaceLink>
+      </p>
     </>
   );
 }

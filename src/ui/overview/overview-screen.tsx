@@ -1,7 +1,9 @@
 import type { ComponentType } from 'preact';
 import type { Overview } from '../../analyses/overview';
 import { AndroidSection, LeakNotice } from '../leaks/overview-parts';
+import { ReportButton } from '../report/report-button';
 import type { ScreenProps } from '../screens';
+import { OffHeapNotice } from '../suspects/alarms';
 import { Answered } from '../widgets/answered';
 import { formatTime } from '../widgets/format';
 import { Screen } from '../widgets/screen';
@@ -17,7 +19,7 @@ export interface OverviewSectionProps {
 }
 
 /** Across the page, first. These are asked as soon as a dump opens, beside an agent's first calls: keep them cheap. */
-const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, LeakNotice, Figures];
+const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, LeakNotice, OffHeapNotice, Figures];
 /** In as many columns as fit, beneath. */
 const DETAILS: ComponentType<OverviewSectionProps>[] = [
   AndroidSection,
@@ -33,7 +35,12 @@ export default function OverviewScreen({ dump }: ScreenProps<'overview'>) {
     <Screen
       title="Overview"
       subtitle={about && `${about.runtime.description} · ${formatTime(about.takenAt)}`}
-      toolbar={<ReadingOptions dump={dump} />}
+      toolbar={
+        <>
+          <ReadingOptions dump={dump} />
+          <ReportButton dump={dump} />
+        </>
+      }
     >
       <Answered answer={answer}>
         {(overview) => (

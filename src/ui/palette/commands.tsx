@@ -5,6 +5,7 @@ import {
   ChevronLeft,
   ChevronRight,
   Download,
+  FileDown,
   FileText,
   FlaskConical,
   FolderOpen,
@@ -31,6 +32,7 @@ import type { Tab } from '../navigation/tab';
 import { editNote } from '../notes/editing';
 import { chooseFiles, openSample } from '../opening/open-files';
 import { chooseInvestigation, chooseMapping } from '../opening/side-files';
+import { showReportDialog } from '../report/report-button';
 import { toggleTheme } from '../theme/theme';
 import { showDialog } from '../widgets/dialog';
 import { copyText, reportFailure } from '../widgets/toast';
@@ -100,6 +102,7 @@ export const TAB_COMMANDS: Command<Tab>[] = [
     icon: Download,
     run: ({ dump }) => saveDump(dump).catch(reportFailure),
   },
+  { label: 'Write a report for a ticket…', icon: FileDown, run: ({ dump }) => showReportDialog(dump) },
   { label: 'Apply a mapping.txt…', icon: FileText, run: ({ dump }) => chooseMapping(dump) },
   { label: 'Close this dump', icon: X, run: ({ dump }) => dump.close() },
   { label: 'Keyboard shortcuts', icon: Keyboard, key: '?', run: showShortcuts },

@@ -1,4 +1,5 @@
 import {
+  Anchor,
   Copy,
   Database,
   Gavel,
@@ -59,6 +60,17 @@ const OBJECT_ACTIONS: ObjectAction[] = [
     label: 'Open its class in SQL',
     icon: Database,
     run: (obj, dump) => openInSql(queryForClass(obj.classObjectOf ?? obj.className), dump),
+  },
+  {
+    label: 'See who keeps the instances of its class',
+    icon: Anchor,
+    run: (obj, dump) => go({ kind: 'retention', of: obj.classObjectOf ?? obj.className }, { dump }),
+  },
+  {
+    label: 'List what would be freed with it',
+    icon: Anchor,
+    appliesTo: ({ strength }) => strength !== 'unreachable',
+    run: ({ address }, dump) => go({ kind: 'retention', of: address, view: 'retained' }, { dump }),
   },
   {
     label: 'Copy a link to it',

@@ -40,7 +40,10 @@ test('axe finds no serious problem on any screen, in either theme', { timeout: 3
   await writeNote(app, 'See the [histogram](histogram).');
 
   // A screen that needs a subject gets one here. The rest open as the sidebar opens them.
-  const places: Partial<Record<string, Place>> = { object: { kind: 'object', address } };
+  const places: Partial<Record<string, Place>> = {
+    retention: { kind: 'retention', of: 'byte[]' },
+    object: { kind: 'object', address },
+  };
   for (const kind of Object.keys(SCREENS)) {
     await page.goto(
       app.url + formatLink({ fileName: 'sample.hprof.gz', place: places[kind] ?? ({ kind } as Place) }),

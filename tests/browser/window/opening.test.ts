@@ -30,7 +30,7 @@ test('a first visit opens the sample and names its leak, and the sample keeps it
   await textOf(page.locator('pre')).toContain('kubectl cp');
   await page.getByRole('button', { name: 'Try a sample' }).click();
   await textOf(page.locator('.headline')).toMatch(
-    /^PriceFeed holds .* Session objects, kept through its field listeners/,
+    /^The field PriceFeed.listeners holds .* 1,175 Session objects/,
   );
 
   await untilCached(app, 'sample.hprof.gz');
@@ -46,7 +46,9 @@ test('the file picker works in a browser without File System Access', async () =
   const chooser = app.page.waitForEvent('filechooser');
   await app.page.getByRole('button', { name: 'Open a heap dump…' }).click();
   await (await chooser).setFiles(shopDump().file);
-  await textOf(app.page.locator('.headline')).toMatch(/^Registry holds .* 30 Session objects/);
+  await textOf(app.page.locator('.headline')).toMatch(
+    /^The field Registry.sessions holds .* 30 Session objects/,
+  );
 });
 
 test('a file that is no dump is named for what it is, and harms no open dump', async () => {
@@ -54,7 +56,7 @@ test('a file that is no dump is named for what it is, and harms no open dump', a
   await app.drop(temporaryFile('empty.hprof', ''));
   await textOf(page.getByRole('alert')).toMatch(/empty\.hprof did not open .*empty/);
   await page.getByRole('button', { name: 'Close', exact: true }).click();
-  await textOf(page.locator('.headline')).toContain('Registry holds');
+  await textOf(page.locator('.headline')).toContain('Registry.sessions holds');
   await app.drop(temporaryFolder());
   await textOf(page.getByRole('alert')).toContain('is a folder');
 });
@@ -116,17 +118,17 @@ test('the accounting and the snapshot can be chosen, and a link keeps its snapsh
   const { page } = app;
   const headline = () => textOf(page.locator('.headline'));
   await dropAndWait(app, temporaryFile('two.hprof', dump.bytes()));
-  await headline().toContain('Late holds');
+  await headline().toContain('Late.data holds');
   await untilCached(app, 'two.hprof');
   const lateLink = page.url();
   await page.getByLabel('Snapshot').selectOption('1');
-  await headline().toContain('Early holds');
+  await headline().toContain('Early.data holds');
   await untilCached(app, 'two.hprof');
   const earlyLink = page.url();
   await page.goto(lateLink);
-  await headline().toContain('Late holds');
+  await headline().toContain('Late.data holds');
   await page.goto(earlyLink);
-  await headline().toContain('Early holds');
+  await headline().toContain('Early.data holds');
   await page.getByLabel('Accounting').selectOption('mat');
   await textOf(page.locator('.dump-facts')).toContain('As Eclipse MAT assumes');
 });
@@ -136,7 +138,7 @@ test('a recent dump reopens from its index, and asks for its file only for value
   await untilCached(app);
   await app.restart();
   await app.page.getByRole('button', { name: /^shop\.hprof/ }).click();
-  await textOf(app.page.locator('.headline')).toContain('Registry holds');
+  await textOf(app.page.locator('.headline')).toContain('Registry.sessions holds');
   await showObject(app, settings);
   await textOf(objectPane(app)).toMatch(/orders ArrayList.*Allow access to the file/);
   await app.drop(file);
@@ -155,10 +157,10 @@ test('a dropped mapping restores names, whatever it is called', async () => {
   await app.drop(mapping);
   await textOf(app.page.getByRole('alert')).toContain('Open its heap dump first');
   await dropAndWait(app, file);
-  await textOf(app.page.locator('.headline')).toMatch(/^b holds/);
+  await textOf(app.page.locator('.headline')).toMatch(/^The field b.c holds/);
   await app.drop(mapping);
-  await textOf(app.page.locator('.headline')).toMatch(/^Gallery holds .* pixels/);
+  await textOf(app.page.locator('.headline')).toMatch(/^The field Gallery.pixels holds/);
   await app.drop(temporaryFile('mapping.txt', 'not one\n'));
   await textOf(app.page.getByRole('alert')).toContain('not an R8 or ProGuard mapping');
-  await textOf(app.page.locator('.headline')).toMatch(/^Gallery holds/);
+  await textOf(app.page.locator('.headline')).toMatch(/Gallery.pixels holds/);
 });

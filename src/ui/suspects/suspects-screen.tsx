@@ -1,0 +1,169 @@
+import type { LeakSuspects, Suspect } from '../../analyses/suspects/leak-suspects';
+import type { Obj } from '../../heap/obj';
+import { ChainList } from '../panes/chain-pane';
+import { ReportButton } from '../report/report-button';
+import type { ScreenProps } from '../screens';
+import { Frames } from '../threads/frames';
+import { Bytes } from '../widgets/amounts';
+import { Answered } from '../widgets/answered';
+import { formatBytes, formatCount } from '../widgets/format';
+import { ClassLink, ObjectLink, PlaceLink } from '../widgets/links';
+import { Screen, Section } from '../widgets/screen';
+import { useAnswer } from '../widgets/use-answer';
+import { OffHeapNotice, OutOfMemoryNotice } from './alarms';
+import { Said } from './said';
+import './suspects.css';
+
+const hueOf = (place: number) => `var(--hue-${[5, 3, 4, 2, 7, 6, 1][place % 7]})`;
+
+export default function SuspectsScreen({ dump }: ScreenProps<'suspects'>) {
+  const answer = useAnswer('leakSuspects', {});
+  return (
+    <Screen
+      title="Suspects"
+      subtitle="What holds more than a tenth of the heap"
+      toolbar={<ReportButton dump={dump} />}
+    >
+      <OutOfMemoryNotice />
+      <Answered answer={answer} label="Looking for what holds the memory…">
+        {(found) => (
+          <>
+            {found.note && <NothingStandsOut note={found.note} />}
+            {found.suspects.length > 0 && <Shares {...found} />}
+            {found.suspects.map((suspect, place) => (
+              <SuspectCard suspect={suspect} place={place} />
+            ))}
+          </>
+        )}
+      </Answered>
+      <OffHeapNotice />
+    </Screen>
+  );
+}
+
+function NothingStandsOut({ note }: { note: string }) {
+  return (
+    <div>
+      <p class="suspect-headline">{note}</p>
+      <p class="muted">
+        A slow leak shows when you <PlaceLink place={{ kind: 'compare' }}>compare</PlaceLink> this dump with a
+        later one. To make the heap smaller, look at its{' '}
+        <PlaceLink place={{ kind: 'waste' }}>waste</PlaceLink>.
+      </p>
+    </div>
+  );
+}
+
+/** The heap as one bar. */
+function Shares({ suspects, bytesInUse }: LeakSuspects) {
+  const rest = suspects.reduce((left, { heldBytes }) => left - heldBytes, bytesInUse);
+  return (
+    <div class="suspect-shares">
+      {suspects.map(({ heldBytes }, place) => (
+        <span class="truncate" style={{ flexGrow: heldBytes, '--hue': hueOf(place) }}>
+          <strong>{place + 1}</strong> {formatBytes(heldBytes)}
+        </span>
+      ))}
+      <span class="truncate" style={{ flexGrow: rest }} title={`Everything else: ${formatBytes(rest)}`}>
+        {rest > bytesInUse / 8 && `Everything else, ${formatBytes(rest)}`}
+      </span>
+    </div>
+  );
+}
+
+function SuspectCard({ suspect, place }: { suspect: Suspect; place: number }) {
+  const {
+    headline,
+    detail,
+    chain = [],
+    accumulationPoint,
+    biggestMembers,
+    contents,
+    thread,
+    classLoader,
+  } = suspect;
+  return (
+    <article class="suspect-card" style={{ '--hue': hueOf(place) }}>
+      <div>
+        <h2 class="suspect-headline">
+          <span class="suspect-number">{place + 1}</span>
+          <Said sentence={headline} />
+        </h2>
+        <p class="muted">
+          <Said sentence={detail} />
+        </p>
+      </div>
+      <div class="suspect-evidence">
+        <Section title="What keeps it alive">
+          <ChainList steps={chain.map((step) => ({ ...step, verdict: 'UNKNOWN' }))} />
+        </Section>
+        <div class="stack">
+          {biggestMembers && <Members members={biggestMembers} />}
+          {contents.length > 0 && <Contents contents={contents} />}
+          {thread && (
+            <Section title={`Frames of ${thread.name ?? 'the thread'} that hold it`}>
+              <Frames frames={thread.frames} />
+            </Section>
+          )}
+          <dl class="facts">
+            <dt>Accumulates in</dt>
+            <dd>
+              <ObjectLink obj={accumulationPoint} />
+            </dd>
+            <dt>Class loader</dt>
+            <dd>
+              <ObjectLink obj={classLoader} />
+            </dd>
+          </dl>
+        </div>
+      </div>
+    </article>
+  );
+}
+
+function Members({ members }: { members: Obj[] }) {
+  return (
+    <Section title="Biggest members">
+      <table class="simple-table">
+        <tbody>
+          {members.map((member) => (
+            <tr>
+              <td class="truncate">
+                <ObjectLink obj={member} />
+              </td>
+              <td class="numeric">
+                <Bytes value={member.retainedBytes} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Section>
+  );
+}
+
+function Contents({ contents }: Pick<Suspect, 'contents'>) {
+  return (
+    <Section title="What it holds">
+      <table class="simple-table">
+        <tbody>
+          {contents.map(({ className, objects, retainedBytes, field, address }) => (
+            <tr>
+              <td class="truncate">
+                {field && address ? (
+                  <PlaceLink place={{ kind: 'object', address }}>{field}</PlaceLink>
+                ) : (
+                  <ClassLink name={className} full />
+                )}
+              </td>
+              <td class="numeric muted">{objects > 1 && `× ${formatCount(objects)}`}</td>
+              <td class="numeric">
+                <Bytes value={retainedBytes} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Section>
+  );
+}

@@ -1,0 +1,29 @@
+import { isPlatform } from '../../analyses/holders/plumbing';
+import type { Frame } from '../../analyses/list-threads';
+import { Bytes } from '../widgets/amounts';
+import { formatCount, withoutHiddenSuffix } from '../widgets/format';
+import { ObjectLink } from '../widgets/links';
+import './threads.css';
+
+/** A stack, top first, with what each frame's locals retain. The platform's frames recede. */
+export function Frames({ frames }: { frames: Frame[] }) {
+  return (
+    <ol class="frames plain-list">
+      {frames.map(({ text, locals, repeats }) => (
+        <li>
+          <div class={isPlatform(text) ? 'mono muted' : 'mono'}>
+            {withoutHiddenSuffix(text)} {repeats && `×${formatCount(repeats)}`}
+          </div>
+          {locals.map((local) => (
+            <div class="frame-local">
+              <span class="truncate">
+                <ObjectLink obj={local} />
+              </span>
+              <Bytes value={local.retainedBytes} />
+            </div>
+          ))}
+        </li>
+      ))}
+    </ol>
+  );
+}
