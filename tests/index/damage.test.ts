@@ -92,6 +92,29 @@ test("an object that took a class's address does not get its statics", async () 
   expect(index.summary.warnings).not.toEqual([]);
 });
 
+test.each([
+  ['zeroed', (bytes, at) => bytes.fill(0, at, at + 1500)],
+  ['overwritten', (bytes, at) => bytes.fill(0xa7, at, at + 1500)],
+  ['missing', (bytes, at) => Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + 1500)])],
+])('a stretch of the file that is %s costs the segments that it touches, and no more', async (_, spoil) => {
+  const dump = new HprofBuilder({ runtime: 'jdk21', segmentBytes: 1000 });
+  const things = Array.from({ length: 1000 }, () => dump.instance('app.Thing'));
+  const bytes = dump.bytes();
+  for (const chunkBytes of [7, 1 << 20]) {
+    const index = await openIndex(spoil(bytes.slice(), 5000), { chunkBytes });
+    expect(things.filter(({ address }) => index.objectAt(address) === undefined).length).toBeLessThan(150);
+    expect(index.summary.warnings[0]).toMatch(/damaged: at byte [45],\d+/);
+    expect(index.summary.warnings.join()).not.toContain('cut');
+  }
+});
+
+test('an array of references that claims to be of bytes has no known class', async () => {
+  const dump = new HprofBuilder();
+  const array = dump.array([dump.instance('app.Thing'), null], 'byte');
+  const index = await openIndex(dump);
+  expect(index.classOf(index.objectAt(array.address)!).name).toBe('unknown-class[]');
+});
+
 test('a file that ends before its heap is refused, and not shown as an empty one', async () => {
   const bytes = new HprofBuilder().bytes();
   await expect(openIndex(bytes.subarray(0, lastRecord(bytes, 0x1c)))).rejects.toThrow(/no (heap|objects)/i);

@@ -78,7 +78,9 @@ export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: A
       return named(`${VALUE_TYPES[Number(classAddress)]}[]`);
     const suffix = kind === 'object array' ? '[]' : '';
     if (classAddress === 0n) return named(`unknown-class${suffix}`);
-    return idByAddress.get(classAddress) ?? standIn(nameOf(classAddress, suffix), classAddress);
+    const id = idByAddress.get(classAddress) ?? standIn(nameOf(classAddress, suffix), classAddress);
+    // Values are read as the class says, which in a damaged dump may not be what the record holds.
+    return PRIMITIVE_ARRAYS.has(names[id]) ? named(`unknown-class${suffix}`) : id;
   };
   // Stand-ins that come with an address go first, so that the others' addresses lie beyond them.
   for (const shape of staging.shapes)

@@ -4,6 +4,7 @@ import type { Column } from '../machine/column';
 import type { Machine } from '../machine/machine';
 import { Cursor, INCOMPLETE, Malformed } from './cursor';
 import { Damage } from './damage';
+import { findSegment, RECORD_HEADER_BYTES } from './find-segment';
 import { HeapReader, type Assumptions } from './heap-reader';
 import { Symbols } from './symbols';
 
@@ -17,7 +18,6 @@ const Tag = {
   end: 0x2c,
 };
 const FILE_HEADER_BYTES = 31;
-const RECORD_HEADER_BYTES = 9;
 /** Small enough that the kernel finds the bytes still in the processor's cache. */
 const PIECE_BYTES = 128 << 10;
 /** Room for the longest record that is read whole. A class's is at most 2.4 MB. */
@@ -47,6 +47,8 @@ export class RecordReader {
   /** Nothing before this offset is wanted. */
   #skipUntil = 0;
   #awaitingEnd = false;
+  /** Where records stopped making sense, while the next segment is looked for. */
+  #lostAt: number | undefined;
 
   constructor(
     private readonly machine: Machine,
@@ -91,7 +93,8 @@ export class RecordReader {
     const offset = this.#offset + this.#used;
     const inRecord = this.#used < this.#filled || offset < Math.max(this.#skipUntil, this.#segmentEnd);
     const isWanted = (this.wanted ?? this.snapshots) === this.snapshots;
-    if (isWanted && (this.#awaitingEnd || offset < this.#segmentEnd)) {
+    if (this.#lostAt !== undefined) this.#foundWay(Infinity);
+    else if (isWanted && (this.#awaitingEnd || offset < this.#segmentEnd)) {
       this.damage.cut(this.bytesRead, !inRecord && this.heap?.endsWithRoots === true);
     }
     this.heap?.abandonLongArray();
@@ -117,12 +120,21 @@ export class RecordReader {
       cursor.at = at = Math.max(at, Math.min(this.#filled, this.#skipUntil - this.#offset));
       cursor.end = this.#filled;
       if (at === this.#filled) return at;
-      if (this.#offset + at < this.#segmentEnd) {
+      if (this.#lostAt !== undefined) {
+        if (!findSegment(cursor)) return cursor.at;
+        this.#foundWay(this.#offset + cursor.at);
+      } else if (this.#offset + at < this.#segmentEnd) {
         if (!this.#readSegment()) return cursor.at;
       } else if (!(this.header ? this.#readRecord() : this.#readHeader())) {
         return at;
       }
     }
+  }
+
+  #foundWay(offset: number): void {
+    if ((this.wanted ?? this.snapshots) === this.snapshots)
+      this.damage.skipped(this.#lostAt!, offset, 'no record');
+    this.#lostAt = undefined;
   }
 
   #readHeader(): boolean {
@@ -169,6 +181,13 @@ export class RecordReader {
     const tag = cursor.u1();
     cursor.take(4);
     const length = cursor.u4();
+    // Among segments, anything else is short. Believing such a length would skip what is whole.
+    const isAbsurd = tag === 0 || length > (tag === Tag.end ? 0 : LONGEST_RECORD);
+    if (this.#awaitingEnd && tag !== Tag.segment && isAbsurd) {
+      cursor.at -= RECORD_HEADER_BYTES;
+      this.#lostAt = this.#offset + cursor.at++;
+      return true;
+    }
     if (tag === Tag.wholeHeap || tag === Tag.segment) return this.#startSegment(tag, length);
     if (tag === Tag.end) this.#awaitingEnd = false;
 

@@ -4,12 +4,13 @@ import type { App } from '../app';
 import { startStaticHost } from './static-host';
 
 /** A page of another origin that opens the app in a window or a frame, and speaks MCP to it. */
-export async function otherSite(app: App, how: 'opener' | 'parent') {
+export async function otherSite(app: App, how: 'opener' | 'parent', { hostname = '127.0.0.1' } = {}) {
   const host = await startStaticHost();
   onTestFinished(host.stop);
   host.overrides.set('index.html', '<!doctype html><title>Another site</title>');
   const page = await app.context.newPage();
-  await page.goto(host.url);
+  // Another port is another origin, but only another name is another site, with storage of its own for a frame.
+  await page.goto(host.url.replace('127.0.0.1', hostname));
 
   const channel = how === 'opener' ? 'mcp-default' : 'mcp-iframe';
   /** Every payload that the app has sent. */
@@ -61,5 +62,5 @@ export async function otherSite(app: App, how: 'opener' | 'parent') {
         ),
       [channel, name, [...bytes]],
     );
-  return { origin: host.origin, page, window: await opened, heard, send, connect, postDump };
+  return { origin: new URL(page.url()).origin, page, window: await opened, heard, send, connect, postDump };
 }
