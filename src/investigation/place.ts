@@ -33,6 +33,8 @@ export type Place =
   /** `baseline` is another open dump's name. */
   | { kind: 'compare'; baseline?: string; by?: 'owner' | 'class' }
   | { kind: 'inspections'; name?: string; filter?: string }
+  /** `reply` is the one whose visuals show; `call` opens a tool call there, with the figure `mark` picked out. */
+  | { kind: 'chat'; conversation?: string; reply?: string; call?: string; mark?: string }
   | { kind: 'starred' }
   | { kind: 'notes' }
   | { kind: 'storage' }
@@ -68,6 +70,7 @@ const GRAMMAR: { [Kind in PlaceKind]: Grammar<keyof PlaceOf<Kind>> } = {
   waste: { options: { only: ['empty', 'sparse', 'oversized', 'boxed'] } },
   compare: { options: { baseline: 'text', by: ['owner', 'class'] } },
   inspections: { subject: 'name', options: { filter: 'text' } },
+  chat: { options: { conversation: 'text', reply: 'text', call: 'text', mark: 'text' } },
   starred: {},
   notes: {},
   storage: {},

@@ -15,6 +15,7 @@ import {
   Scissors,
   HardDrive,
   NotebookText,
+  Sparkles,
   Star,
   ChartBarDecreasing,
   LayoutDashboard,
@@ -125,6 +126,12 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
   leaks: { title: 'Leaks', icon: Droplets, group: 'Problems', load: () => import('./leaks/leaks-screen') },
   fix: { title: 'Fix planner', icon: Scissors, group: 'Problems', load: () => import('./leaks/fix-screen') },
   bitmaps: { title: 'Bitmaps', icon: Images, load: () => import('./leaks/bitmaps-screen') },
+  chat: {
+    title: 'Chat',
+    icon: Sparkles,
+    group: 'Investigation',
+    load: () => import('./chat/chat-screen'),
+  },
   starred: {
     title: 'Starred',
     icon: Star,

@@ -8,7 +8,7 @@ import { connections, origins } from './agents';
 import { commandIsRunning, pairedCommand } from './pairing';
 import './agents.css';
 
-const CHOICES: { value: Visibility; label: string; meaning: string }[] = [
+export const CHOICES: { value: Visibility; label: string; meaning: string }[] = [
   { value: 'none', label: 'None', meaning: 'Sees classes, fields and sizes, and no values.' },
   { value: 'masked', label: 'Masked', meaning: 'Sees values, but not the ones that look like credentials.' },
   { value: 'all', label: 'All', meaning: 'Sees every value, passwords included.' },

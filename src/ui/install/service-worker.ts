@@ -2,14 +2,16 @@
 import { allowedOrigins } from '../../storage/browser-connections';
 import { contentSecurityPolicy, POLICY_TAG } from './content-security-policy';
 import { type AppFile, OfflineFiles } from './offline-files';
+import { type Probe, PROBE_REQUEST, probeTimeout, succeeds } from './probe';
 
-export type ServiceWorkerMessage = 'page started' | 'update accepted';
+export type ServiceWorkerMessage = 'page started' | 'update accepted' | Probe;
 
 declare const self: ServiceWorkerGlobalScope;
 
 const { registration } = self;
 const PAGE = `${registration.scope}index.html`;
 const DUMP_WORKER = /\/assets\/dump-[\w-]{8}\.js$/;
+const MODEL_WORKER = /\/assets\/model-relay-[\w-]{8}\.js$/;
 const files = new OfflineFiles(
   registration.scope,
   (self as unknown as { __WB_MANIFEST: AppFile[] }).__WB_MANIFEST,
@@ -27,6 +29,7 @@ self.addEventListener('message', (event) => {
   const message: ServiceWorkerMessage = event.data;
   if (message === 'update accepted') event.waitUntil(self.skipWaiting());
   if (message === 'page started') event.waitUntil(tidyCache());
+  if (typeof message === 'object') event.waitUntil(answerProbe(message, event.ports[0]));
 });
 
 self.addEventListener('fetch', (event) => {
@@ -44,6 +47,14 @@ async function tidyCache(): Promise<void> {
   await files.store();
 }
 
+/** Tells a server that is down from one that refuses the page's origin. It asks only those that the person set up. */
+async function answerProbe({ probe: origin }: Probe, port: MessagePort): Promise<void> {
+  const isAllowed = (await allowedOrigins()).includes(origin);
+  port.postMessage(
+    isAllowed && (await succeeds(fetch(origin, { ...PROBE_REQUEST, signal: probeTimeout() }))),
+  );
+}
+
 async function servePage(): Promise<Response> {
   // Storage that cannot be read must not keep the app from starting.
   const [page, origins] = await Promise.all([files.get(PAGE), allowedOrigins().catch(() => [])]);
@@ -58,10 +69,15 @@ async function servePage(): Promise<Response> {
 /** A worker takes its policy from its own script's response, not from its page. */
 async function serveFile(url: string): Promise<Response> {
   const file = await files.get(url);
-  // A dump's worker reads the files that a paired command serves. No other worker may connect anywhere.
-  const allowed = DUMP_WORKER.test(url) ? await allowedOrigins().catch(() => []) : [];
-  const loopback = allowed.filter((origin) => origin.startsWith('http://127.0.0.1:'));
-  return withHeaders(file, file.body, { 'Content-Security-Policy': contentSecurityPolicy(loopback) });
+  const policy = contentSecurityPolicy(await originsForWorker(url).catch(() => []));
+  return withHeaders(file, file.body, { 'Content-Security-Policy': policy });
+}
+
+/** The chat's worker talks to models, and a dump's reads the files that a paired command serves. No other connects. */
+async function originsForWorker(url: string): Promise<string[]> {
+  if (MODEL_WORKER.test(url)) return allowedOrigins();
+  if (!DUMP_WORKER.test(url)) return [];
+  return (await allowedOrigins()).filter((origin) => origin.startsWith('http://127.0.0.1:'));
 }
 
 function withHeaders(response: Response, body: BodyInit | null, added: Record<string, string>): Response {

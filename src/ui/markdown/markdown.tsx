@@ -12,17 +12,24 @@ import './markdown.css';
 /** The lexer takes quadratic time on some runs of punctuation, so a longer text is shown as it was written. */
 const LONGEST_PARSED = 20_000;
 
-/** Absent inside a link, where nothing else may be one. */
-type Targets = ReadonlyMap<string, Target> | undefined;
+/** Draws a stretch of prose, and hands the parts that it has nothing to say about to `drawRest`. */
+type Annotate = (prose: string, drawRest: (words: string) => ComponentChildren) => ComponentChildren;
+
+/** Empty inside a link, where nothing else may be one. */
+interface Linking {
+  targets?: ReadonlyMap<string, Target>;
+  annotate?: Annotate;
+}
 
 /**
  * Markdown from anyone: a person, an agent or a model. It becomes Preact nodes and never HTML, so tags show as
- * text, an image fetches nothing, and links are vetted.
+ * text, an image fetches nothing, and links are vetted. With `annotate`, every word passes through that, and the
+ * author's own links stay text: a model that heap text has steered could put a secret in one.
  */
-export function Markdown({ text }: { text: string }) {
+export function Markdown({ text, annotate }: { text: string; annotate?: Annotate }) {
   const tokens = useMemo(() => lex(text), [text]);
-  const targets = useMentions(text);
-  return <div class="markdown">{tokens ? draw(tokens, targets) : <pre>{linked(text, targets)}</pre>}</div>;
+  const linking = { targets: useMentions(text), annotate };
+  return <div class="markdown">{tokens ? draw(tokens, linking) : <pre>{linked(text, linking)}</pre>}</div>;
 }
 
 function lex(text: string): Token[] | undefined {
@@ -34,17 +41,17 @@ function lex(text: string): Token[] | undefined {
   }
 }
 
-const draw = (tokens: Token[], targets: Targets): ComponentChildren =>
-  tokens.map((token) => drawOne(token as MarkedToken, targets));
+const draw = (tokens: Token[], linking: Linking): ComponentChildren =>
+  tokens.map((token) => drawOne(token as MarkedToken, linking));
 
-function drawOne(token: MarkedToken, targets: Targets): ComponentChildren {
-  const inside = 'tokens' in token && token.tokens && token.type !== 'link' && draw(token.tokens, targets);
+function drawOne(token: MarkedToken, linking: Linking): ComponentChildren {
+  const inside = 'tokens' in token && token.tokens && token.type !== 'link' && draw(token.tokens, linking);
   switch (token.type) {
     case 'space':
     case 'def':
       return null;
     case 'text':
-      return inside || linked(decodeEntities(token.text), targets);
+      return inside || linked(decodeEntities(token.text), linking);
     case 'escape':
       return token.text;
     case 'paragraph':
@@ -64,9 +71,9 @@ function drawOne(token: MarkedToken, targets: Targets): ComponentChildren {
     case 'hr':
       return <hr />;
     case 'codespan':
-      return <code>{linked(token.text, targets, true)}</code>;
+      return <code>{linked(token.text, linking, true)}</code>;
     case 'code':
-      return <pre>{linked(token.text, targets, true)}</pre>;
+      return <pre>{linked(token.text, linking, true)}</pre>;
     case 'checkbox':
       return (
         <input
@@ -77,27 +84,29 @@ function drawOne(token: MarkedToken, targets: Targets): ComponentChildren {
         />
       );
     case 'list': {
-      const items = draw(token.items, targets);
+      const items = draw(token.items, linking);
       return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
     }
     case 'list_item':
       return <li class={token.task ? 'task' : undefined}>{inside}</li>;
     case 'table':
-      return drawTable(token, targets);
+      return drawTable(token, linking);
     case 'link':
-      return drawLink(token);
+      return linking.annotate ? linked(token.raw, linking) : drawLink(token);
     case 'html':
-      return token.block ? <pre>{token.raw}</pre> : token.raw;
+      return token.block ? <pre>{asWritten(token, linking)}</pre> : asWritten(token, linking);
     default:
-      return token.raw;
+      return asWritten(token, linking);
   }
 }
 
-function drawTable({ header, rows }: Tokens.Table, targets: Targets) {
+const asWritten = ({ raw }: Token, { annotate }: Linking) => annotate?.(raw, (words) => words) ?? raw;
+
+function drawTable({ header, rows }: Tokens.Table, linking: Linking) {
   const cells = (row: Tokens.TableCell[], Cell: 'th' | 'td') => (
     <tr>
       {row.map(({ align, tokens }) => (
-        <Cell style={{ textAlign: align ?? 'left' }}>{draw(tokens, targets)}</Cell>
+        <Cell style={{ textAlign: align ?? 'left' }}>{draw(tokens, linking)}</Cell>
       ))}
     </tr>
   );
@@ -111,7 +120,7 @@ function drawTable({ header, rows }: Tokens.Table, targets: Targets) {
 
 function drawLink({ href, text, tokens, raw }: Tokens.Link) {
   const vetted = vetLink(href, location.origin + location.pathname);
-  const words = draw(tokens, undefined);
+  const words = draw(tokens, {});
   if (!vetted) return raw;
   if ('place' in vetted) return <PlaceLink place={vetted.place}>{words}</PlaceLink>;
   if ('link' in vetted) {
@@ -127,7 +136,8 @@ function drawLink({ href, text, tokens, raw }: Tokens.Link) {
   );
 }
 
-function linked(prose: string, targets: Targets, isCode = false): ComponentChildren {
+function linked(prose: string, { targets, annotate }: Linking, isCode = false): ComponentChildren {
+  if (annotate) return annotate(prose, (words) => linked(words, { targets }, isCode));
   const pieces: ComponentChildren[] = [];
   let done = 0;
   for (const { at, text } of mentionsIn(prose)) {

@@ -7,6 +7,7 @@ import {
   List,
   NotebookPen,
   Scissors,
+  Sparkles,
   Star,
   type LucideIcon,
 } from 'lucide-preact';
@@ -18,7 +19,7 @@ import { editVerdict } from '../leaks/verdict-dialog';
 import { go, urlOf } from '../navigation/navigation';
 import { editNote } from '../notes/editing';
 import { openInSql } from '../sql/open-in-sql';
-import { copyText } from '../widgets/toast';
+import { copyText, reportFailure } from '../widgets/toast';
 
 export interface ObjectAction {
   label: string;
@@ -30,6 +31,12 @@ export interface ObjectAction {
 
 /** What can be done with an object. The object pane's menu and the palette both offer these. */
 const OBJECT_ACTIONS: ObjectAction[] = [
+  {
+    label: 'Ask about this',
+    icon: Sparkles,
+    run: (obj, dump) =>
+      void import('../chat/ask-about').then(({ askAbout }) => askAbout(obj, dump)).catch(reportFailure),
+  },
   { label: 'Star or unstar', icon: Star, run: ({ address }, dump) => toggleStar(dump, address) },
   {
     label: 'Write a note on it',

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Relay } from '../../bytes/browser-relay';
+
+expose(new Relay());
