@@ -22,7 +22,7 @@ export function CapturesSection() {
   if (!listed.value?.length) return null;
   return (
     <Section title="Taken from devices">
-      <p class="muted">
+      <p class="muted storage-remark">
         These are not cache: Holdfast keeps each until you delete it. Clearing the site’s data removes them
         too, so save those that matter.
       </p>

@@ -19,6 +19,7 @@ export function ProcessList({ survey: { build, processes }, onChoose }: Choosing
   return (
     <>
       {!collectsFirst(build) && <Notice kind="warning">{NO_COLLECTION}</Notice>}
+      <p class="muted">Choose the process to dump. It freezes for some seconds.</p>
       <SearchInput label="Filter the processes" value={filter} onChange={setFilter} />
       {dumpable.length > 0 ? (
         <Rows label="Processes to dump" processes={dumpable} onChoose={onChoose} />
