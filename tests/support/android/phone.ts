@@ -173,6 +173,7 @@ export class Phone {
         // error, dev, ino, mode, nlink, uid, gid, size and three times
         return send(id, words(file ? 0 : 2, 0, 0, 0, 0, mode, 1, 2000, 2000, size, 0), Buffer.alloc(24));
       }
+      if (id === 'QUIT') return peer.close();
       if (id !== 'RECV') return this.violations.push(`unknown sync request ${id}`);
       if (!file) return fail('open failed: No such file or directory');
       this.pulls++;
