@@ -5,6 +5,7 @@ import { HIDDEN, MASKED, simpleName, type Obj } from '../heap/obj';
 import { isString } from '../heap/strings';
 import { frameHolding } from '../heap/threads';
 import { Trail } from '../heap/trail';
+import { quoted } from '../heap/wording';
 import type { ObjectId, RootKind, Strength } from '../index/model';
 import type { Task } from '../index/task';
 
@@ -187,8 +188,8 @@ function subscript(heap: Heap, { role, key, place }: Passage): string {
       ? `[${simpleName(represented.name)}.class]`
       : `[${simpleName(heap.classes.of(key).name)} ${heap.addressOf(key)}]`;
   }
-  const quoted = JSON.stringify(label.length > LONGEST_KEY ? `${label.slice(0, LONGEST_KEY)}…` : label);
-  return `[${isString(heap.reader, key) ? quoted : quoted.slice(1, -1)}]`;
+  const literal = quoted(label.length > LONGEST_KEY ? `${label.slice(0, LONGEST_KEY)}…` : label);
+  return `[${isString(heap.reader, key) ? literal : literal.slice(1, -1)}]`;
 }
 
 /** Along a best chain, objects get weaker exactly where a reference is. */

@@ -1,5 +1,6 @@
 import type { Heap } from '../heap/heap';
 import type { Obj } from '../heap/obj';
+import { firstWhere } from '../index/machine/column';
 import type { AndroidHeap, Tally } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import { familyAt, garbageCrowds, memberAt, sumOfBytes, sumOfMembers } from './dominator-family';
@@ -113,17 +114,27 @@ export async function dominatorTree(heap: Heap, args: DominatorTreeArgs, task: T
     return listed;
   }
 
-  let level = await open(tree, at, 0, offset, end);
-  let room = MOST_NODES - level.length;
-  for (let depth = 1; depth < maxDepth && level.length > 0; depth++) {
-    const next: Opening[] = [];
-    for (const opening of level) {
-      await checkpoint(task);
-      const opened = await open(opening.branch, opening, depth, 0, Math.max(0, Math.min(maxChildren, room)));
-      next.push(...opened);
-      room -= opened.length;
+  // The largest is opened first, so that the room goes to where the memory is, however deep that lies.
+  const waiting: (Opening & { depth: number })[] = [];
+  let room = MOST_NODES;
+  function queue(openings: Opening[], depth: number) {
+    room -= openings.length;
+    for (const opening of depth < maxDepth ? openings : []) {
+      const { retainedBytes } = opening.branch;
+      const place = firstWhere(
+        waiting.length,
+        (other) => waiting[other].branch.retainedBytes >= retainedBytes,
+      );
+      waiting.splice(place, 0, { ...opening, depth });
     }
-    level = next;
+  }
+  queue(await open(tree, at, 0, offset, end), 1);
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    await checkpoint(task);
+    queue(
+      await open(next.branch, next, next.depth, 0, Math.max(0, Math.min(maxChildren, room))),
+      next.depth + 1,
+    );
   }
   return tree;
 }

@@ -5,6 +5,7 @@ import { sqlTable, sqlTables } from '../sql/schema';
 import { arrayContents } from './array-contents';
 import { chain } from './chain';
 import { classesNamed } from './classes-named';
+import { classesWithoutInstances } from './classes-without-instances';
 import { collectionContents } from './collection-contents';
 import { describeObject } from './describe-object';
 import { dominatorMap } from './dominator-map';
@@ -12,6 +13,7 @@ import { dominatorPath } from './dominator-path';
 import { dominatorTree } from './dominator-tree';
 import { findObjects } from './find-objects';
 import { histogram } from './histogram';
+import { maskQuotes } from './mask-quotes';
 import { objects } from './objects';
 import { overview } from './overview';
 import { references } from './references';
@@ -34,6 +36,7 @@ export const questions = {
   arrayContents,
   chain,
   classesNamed,
+  classesWithoutInstances,
   collectionContents,
   describeObject,
   dominatorMap,
@@ -47,6 +50,7 @@ export const questions = {
   inspections,
   leakSuspects,
   listThreads,
+  maskQuotes,
   objects,
   offHeap,
   outOfMemory,

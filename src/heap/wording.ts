@@ -29,6 +29,15 @@ export const plural = (count: number, one: string, many = `${one}s`): string =>
 /** `+410 MB`, `−12 kB`. */
 export const formatGrowth = (bytes: number): string => (bytes > 0 ? '+' : '') + formatBytes(bytes);
 
+/** Would break a line, hide, or turn the text around it backwards. Joiners stay, because scripts and emoji need them. */
+const UNSEEN = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+/** A Java string literal, in which every character can be seen. */
+export const quoted = (text: string): string =>
+  JSON.stringify(text).replace(UNSEEN, (character) =>
+    character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+
 /** Drops the address that the JVM puts in a hidden class's name: `Session$$Lambda+0x00007f0a4c086000`. */
 export const withoutHiddenSuffix = (text: string): string => text.replace(/(?<=[\w$])[+/]0x[\da-f]{16}/, '');
 

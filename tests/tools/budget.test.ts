@@ -46,7 +46,7 @@ test('a tree that is cut still adds up at every level', async () => {
   dump.class('app.Main', { statics: { top } });
   const answer = await (await agentOn(dump)).result('dominator_tree', { object: top.hex, maxDepth: 3 });
   expect(sizeOf(answer)).toBeLessThanOrEqual(20_000);
-  expect(answer.structuredContent.leftOut).toMatch(/deepest rows/);
+  expect(answer.structuredContent.leftOut).toMatch(/smallest rows/);
   expect(answer.structuredContent.children).toHaveLength(9);
   const check = ({ children, remainder, shallowBytes, retainedBytes }) => {
     if (!children) return;

@@ -90,7 +90,7 @@ const CALLS = {
   describe_object: (objects) => objects.map((object) => ({ object })),
   list_references: (objects) =>
     objects.flatMap((object) => ['incoming', 'outgoing'].map((direction) => ({ object, direction }))),
-  collection_contents: (objects) => objects.map((object) => ({ object })),
+  collection_contents: (objects) => objects.flatMap((object) => [{ object }, { object, asText: true }]),
   chain_from_gc_root: (objects) => objects.flatMap((object) => [{ object }, { object, collapse: false }]),
   set_verdict: (objects) => objects.map((object) => ({ object, verdict: 'STUCK', solveConflicts: true })),
   list_leaks: () => [{ traces: true }],
@@ -162,6 +162,7 @@ describe.skipIf(!hasJdk)('with a password in a real JVM dump', () => {
     // The person pastes one, and touches up a note that quotes one.
     const notes = new Notes(records, identity.value);
     notes.write({ kind: 'histogram' }, `${ORDINARY}\n\npassword=${PASSWORD}`, []);
+    notes.write({ kind: 'map' }, `It logs in with ${PASSWORD}, so rotate that.`, []);
     notes.write({ kind: 'starred' }, `So: ${PASSWORD}`, notes.at({ kind: 'starred' }).parts);
 
     const { result } = agent({ visibility });

@@ -28,17 +28,18 @@ export const dominatorTree = defineTool({
     return ['Opened the dominator tree under', { ...object, place }];
   },
   cut(tree, rows) {
-    const nodes = breadthFirst(tree);
+    // A child is never larger than its parent, and the sort is stable, so every row that stays keeps its parent.
+    const nodes = breadthFirst(tree).sort((a, b) => b.retainedBytes - a.retainedBytes);
     if (nodes.length <= rows) return tree;
     const how = `Pass a row as object to go on from there, or give a limit (up to ${MOST_ROWS}).`;
-    const leftOut = `${nodes.length - rows} of the deepest rows, which are summed in each remainder. ${how}`;
+    const leftOut = `${nodes.length - rows} of the smallest rows, which are summed in each remainder. ${how}`;
     return { ...keepOnly(tree, new Set(nodes.slice(0, rows))), leftOut };
   },
   text: ({ children, remainder, ...rest }) =>
     [textForm(rest), ...outline({ children, remainder }, '')].join('\n'),
 });
 
-function breadthFirst(tree: Branch): Branch[] {
+function breadthFirst(tree: Branch) {
   const nodes = [...(tree.children ?? [])];
   for (const node of nodes) nodes.push(...(node.children ?? []));
   return nodes;

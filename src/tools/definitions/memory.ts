@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { didYouMean } from '../../sql/suggest';
 import { shortText } from '../registry/arguments';
 import { defineTool } from '../registry/tool';
 
@@ -44,7 +45,25 @@ export const findObjects = defineTool({
     unreachable: z.boolean().optional().describe('Search the garbage instead'),
   },
   lists: ['objects'],
-  run: (args, { ask }) => ask('findObjects', args),
+  async run(args, { ask }) {
+    const found = await ask('findObjects', args);
+    if (!args.className || args.text || args.offset) return found;
+    const exactMatch = args.exactMatch || found.total > 0;
+    const { classes, garbage, meant } = await ask('classesWithoutInstances', {
+      filter: args.className,
+      exactMatch,
+    });
+    const hints = [
+      classes.length > 0 && 'classesWithoutInstances can hold memory in static fields: see describe_object.',
+      found.total === 0 && meant && `No class has that name.${didYouMean(meant)}`,
+      found.total === 0 && garbage > 0 && !args.unreachable && `${garbage} are garbage: pass unreachable.`,
+    ].filter(Boolean);
+    return {
+      ...found,
+      ...(classes.length > 0 && { classesWithoutInstances: classes }),
+      ...(hints.length > 0 && { hint: hints.join(' ') }),
+    };
+  },
   sentence: ({ className, exactMatch, text }) => [
     'Searched for',
     {

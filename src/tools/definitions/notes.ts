@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { pageOf } from '../../analyses/paging';
 import { hasSecretShape } from '../../heap/masking/secret-shapes';
 import { MASKED, type Visibility } from '../../heap/obj';
-import { Refusal } from '../../heap/refusal';
+import { isFileNeeded, Refusal } from '../../heap/refusal';
 import { exceeds } from '../../investigation/exposure';
-import { joinParts, Notes, type Author, type Note } from '../../investigation/notes';
+import { joinParts, Notes, type Author, type Note, type NotePart } from '../../investigation/notes';
 import { formatPlace } from '../../investigation/place';
 import { place } from '../registry/arguments';
 import { defineTool, type DumpCall } from '../registry/tool';
@@ -23,13 +23,17 @@ export const readNotes = defineTool({
   async run(args, call) {
     const all = await notesOf(call);
     const notes = args.place ? [all.at(args.place) ?? []].flat() : all.all.value;
-    const rows = notes.flatMap((note) => rowsOf(note, call.visibility));
-    const hidden = notes.filter(({ parts }) => parts.some((part) => exceeds(part.exposure, call.visibility)));
+    const { textOf, needsFile } = await readerOf(notes, call);
+    const rows = notes.flatMap((note) => rowsOf(note, textOf));
+    const hidden = notes.filter(({ parts }) => parts.some((part) => textOf(part) === undefined));
+    const remedy = needsFile
+      ? ' The person can allow access to the dump file, to have their own checked.'
+      : '';
     return {
       total: rows.length,
       notes: pageOf(rows, args),
       withheld: hidden.length
-        ? `Text in ${hidden.length} of the notes may quote values that this connection is not shown.`
+        ? `Text in ${hidden.length} of the notes may quote values that this connection is not shown.${remedy}`
         : undefined,
     };
   },
@@ -53,11 +57,12 @@ export const takeNote = defineTool({
     if (!text.trim() && !replace)
       throw new Refusal('The text is empty. To remove a note, set replace as well.');
     const [notes] = await Promise.all([notesOf(call), checkExists(place, call)]);
-    const { visibility, signal } = call;
-    signal.throwIfAborted();
     // An agent replaces only what it could read in full.
-    const parts = (replace && notes.at(place)?.parts) || [];
-    const base = parts.filter((part) => readable(part, visibility) === part.text);
+    const replaced = replace ? notes.at(place) : undefined;
+    const parts = replaced?.parts ?? [];
+    const { textOf } = await readerOf(replaced ? [replaced] : [], call);
+    const base = parts.filter((part) => textOf(part) === part.text);
+    call.signal.throwIfAborted();
     await notes.write(place, text, base, authorOf(call)).saved.catch(() => {
       throw new Refusal(
         'The note is taken, but storage refused it. Tell the person to export the investigation.',
@@ -97,8 +102,28 @@ export function readable(
     .join('');
 }
 
-function rowsOf({ place, parts }: Note, visibility: Visibility) {
-  const whole = joinParts(parts.flatMap((part) => readable(part, visibility) ?? []));
+/** As `readable`, and a person's words are checked against the heap's credentials too, which takes the file. */
+async function readerOf(notes: readonly Note[], { visibility, ask }: DumpCall) {
+  const texts = new Map(
+    notes.flatMap(({ parts }) => parts).map((part) => [part, readable(part, visibility)]),
+  );
+  const unchecked = [...texts.keys()].filter(
+    (part) => visibility === 'masked' && part.agent === undefined && texts.get(part),
+  );
+  let checked: string[] | undefined = [];
+  try {
+    if (unchecked.length > 0)
+      checked = await ask('maskQuotes', { texts: unchecked.map((part) => texts.get(part)!) });
+  } catch (error) {
+    if (!isFileNeeded(error)) throw error;
+    checked = undefined;
+  }
+  unchecked.forEach((part, at) => texts.set(part, checked?.[at]));
+  return { textOf: (part: NotePart) => texts.get(part), needsFile: !checked };
+}
+
+function rowsOf({ place, parts }: Note, textOf: (part: NotePart) => string | undefined) {
+  const whole = joinParts(parts.flatMap((part) => textOf(part) ?? []));
   return (whole.match(ROW_OF_TEXT) ?? []).map((text, row) => ({
     place: formatPlace(place),
     text,

@@ -1,8 +1,13 @@
 import * as z from 'zod';
+import type { CollectionContents } from '../../analyses/collection-contents';
 import { pageOf } from '../../analyses/paging';
+import { STRING } from '../../heap/strings';
 import { address, MOST_ROWS } from '../registry/arguments';
 import { defineTool } from '../registry/tool';
 import { CHAIN_PROSE, statusOf, verdictsSeenBy } from './verdicts';
+
+/** Fits an answer's budget twice over even when every character needs an escape of six. */
+const TEXT_PAGE = 1500;
 
 export const describeObject = defineTool({
   name: 'describe_object',
@@ -15,7 +20,15 @@ export const describeObject = defineTool({
     const { statics, fields, ...rest } = await call.ask('describeObject', { object });
     const judged = await call.ask('objectVerdict', { object, verdicts: await verdictsSeenBy(call) });
     const labels = [...rest.labels, ...judged.labels];
-    return { ...rest, ...judged, labels, total: fields.length, fields: pageOf(fields, { offset, limit }) };
+    const hasMore = rest.length !== undefined || 'textLength' in rest;
+    return {
+      ...rest,
+      ...judged,
+      labels,
+      ...(hasMore && { hint: 'collection_contents reads what is in it.' }),
+      total: fields.length,
+      fields: pageOf(fields, { offset, limit }),
+    };
   },
   sentence: (_, object) => ['Looked at', object],
 });
@@ -35,10 +48,27 @@ export const listReferences = defineTool({
 
 export const collectionContents = defineTool({
   name: 'collection_contents',
-  description: 'The elements of a list, set, queue or array, or the keys and values of a map.',
-  input: { object: address },
+  description:
+    'The elements of a list, set, queue or array, the keys and values of a map, or the whole text of a string.',
+  input: { object: address, asText: z.boolean().optional().describe('For a byte[] (UTF-8) or char[]') },
   lists: ['elements', 'entries'],
-  run: (args, { ask }) => ask('collectionContents', args),
+  async run({ asText, ...args }, { ask }): Promise<Partial<CollectionContents> & { text?: string }> {
+    const [obj] = await ask('objects', { addresses: [args.object] });
+    if (!asText && obj?.className !== STRING) return ask('collectionContents', args);
+    const { offset = 0, limit = TEXT_PAGE } = args;
+    const { total, text, withheld } = await ask('arrayContents', { ...args, limit, as: 'text' });
+    const next = offset + limit;
+    const more = text !== undefined && next < total;
+    return {
+      className: obj?.className,
+      total,
+      text: text ?? withheld,
+      ...(more && {
+        nextOffset: next,
+        leftOut: `${total - next} more of ${total}. Continue with offset=${next}.`,
+      }),
+    };
+  },
   sentence: (_, object) => ['Looked inside', object],
 });
 

@@ -1,3 +1,5 @@
+import { quoted } from '../../heap/wording';
+
 type Fields = Record<string, unknown>;
 
 /** Keys that hold the heap's own text, or a person's. It is always quoted, so it cannot pass for anything else. */
@@ -48,13 +50,7 @@ export function inline(value: unknown, key = ''): string {
 }
 
 // A class or a field can be named anything, a line break and a forged row included.
-const needsQuotes = (text: string) => /^$|[|\p{Cc}\p{Zl}\p{Zp}]/u.test(text);
-
-const quoted = (text: string) =>
-  JSON.stringify(text).replace(
-    /[\x85\u2028\u2029]/g,
-    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+const needsQuotes = (text: string) => /^$|[|\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u.test(text);
 
 const isRecord = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
