@@ -5,6 +5,7 @@ import { watchPairing } from './agents/pairing';
 import { onLaunchFiles } from './install/launch-files';
 import { startInstall } from './install/service-worker-client';
 import { watchAddressBar } from './navigation/address-bar';
+import { watchTabs } from './navigation/saved-tabs';
 import { watchDumps } from './navigation/watch-dumps';
 import { watchDrops } from './opening/drop';
 import { openHandles } from './opening/open-files';
@@ -14,6 +15,7 @@ import { preloadWhenIdle } from './shell/lazy-parts';
 
 watchPairing();
 watchDumps();
+watchTabs();
 watchAddressBar();
 watchDrops();
 watchKeys();

@@ -2,6 +2,7 @@ import { useCallback, useState } from 'preact/hooks';
 import type { Histogram, HistogramArgs, HistogramRow } from '../../analyses/histogram';
 import type { PlaceOf } from '../../investigation/place';
 import { go } from '../navigation/navigation';
+import { useKeptState } from '../navigation/use-kept';
 import type { ScreenProps } from '../screens';
 import { Segmented } from '../widgets/buttons';
 import { formatBytes, plural } from '../widgets/format';
@@ -22,7 +23,7 @@ const GROUPINGS = [
 export default function HistogramScreen({ dump, place }: ScreenProps<'histogram'>) {
   const { filter = '', groupBy = 'class', among } = place;
   const amend = (change: Partial<PlaceOf<'histogram'>>) => go({ ...place, ...change }, { replace: true });
-  const [sort, setSort] = useState<Sort>({ column: 'retained', descending: true });
+  const [sort, setSort] = useKeptState<Sort>('histogram sort', { column: 'retained', descending: true });
   const [sums, setSums] = useState<Histogram>();
   const unreachable = among === 'garbage';
   const overview = useAnswer('overview', {}).value;

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
-import { useCallback, useState } from 'preact/hooks';
+import { useCallback } from 'preact/hooks';
 import { GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from '../../analyses/dominator-node';
 import type { DominatorChild, DominatorGroup } from '../../analyses/dominator-tree';
 import { simpleName } from '../../heap/obj';
@@ -8,6 +8,7 @@ import type { Task } from '../../index/task';
 import type { Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { inspect } from '../navigation/navigation';
+import { useKeptState } from '../navigation/use-kept';
 import { Answered } from '../widgets/answered';
 import { formatCount, withoutHiddenSuffix } from '../widgets/format';
 import { nameOf, PlaceLink, Preview } from '../widgets/links';
@@ -88,7 +89,11 @@ export function TreeTable(props: TreeTableProps) {
 
 function Rows({ node, heap, placeOf, count, bytes }: TreeTableProps & { count: number; bytes: number }) {
   const dump = useDump();
-  const [root, setRoot] = useState<Unfolded>({ key: node, children: count, unfolded: new Map() });
+  const [root, setRoot] = useKeptState<Unfolded>(`unfolded ${node} ${heap} ${dump.revision.value}`, {
+    key: node,
+    children: count,
+    unfolded: new Map(),
+  });
 
   const rows = useCallback<LoadRows<Row>>(
     async ({ offset, limit }, task) => {

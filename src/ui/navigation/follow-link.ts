@@ -7,6 +7,7 @@ import type { OpenDump } from '../../tools/dumps/open-dump';
 import { messageOf } from '../widgets/format';
 import { reportFailure } from '../widgets/toast';
 import { activeTab, addTab, show, showDump, tabsOf, view } from './navigation';
+import { restoreTabs } from './saved-tabs';
 
 /** A link whose dump has not turned up. It is followed as soon as one that fits is opened. */
 export const unmetLink = signal<Link | undefined>(undefined);
@@ -94,8 +95,8 @@ function isWaitingAt(link: Link): boolean {
 function arrive(dump: OpenDump, { place }: Link): void {
   batch(() => {
     unmetLink.value = undefined;
-    if (tabsOf(dump).length === 0) addTab(dump, place);
-    showDump(dump, { replace: true });
+    if (tabsOf(dump).length > 0) showDump(dump, { replace: true });
+    else show({ kind: 'tab', tab: restoreTabs(dump) ?? addTab(dump, place) }, { replace: true });
     const tab = activeTab.peek()!;
     if (!tab.isAt(place)) tab.push(place);
     // Even if nothing moved, the address is written again in full.

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
-import { formatPlace, type Place } from '../../investigation/place';
+import { formatPlace, parsePlace, type Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 
 /** One step in a tab's history. */
@@ -10,6 +10,15 @@ export interface Visit {
   inspected?: string;
   /** A better name than the place gives, once the screen knows one. */
   title?: string;
+  /** What its screen wants to find again, such as how far it was scrolled. */
+  kept: Map<string, object>;
+}
+
+/** A tab as plain data. It keeps its ids, by which the browser's history knows it. */
+export interface SavedTab {
+  id: string;
+  at: number;
+  visits: (Omit<Visit, 'place' | 'kept'> & { place: string })[];
 }
 
 const LONGEST_HISTORY = 200;
@@ -20,7 +29,7 @@ const nextId = () => `${performance.timeOrigin}/${++lastId}`;
 
 /** A trail through one dump. */
 export class Tab {
-  readonly id = nextId();
+  readonly id: string;
   readonly #visits = signal<Visit[]>([]);
   readonly #at = signal(-1);
   readonly visit = computed(() => this.#visits.value[this.#at.value]);
@@ -28,9 +37,29 @@ export class Tab {
 
   constructor(
     readonly dump: OpenDump,
-    place: Place,
+    start: Place | SavedTab,
   ) {
-    this.push(place);
+    this.id = 'visits' in start ? start.id : nextId();
+    if (!('visits' in start)) {
+      this.push(start);
+      return;
+    }
+    this.#at.value = start.at;
+    this.#visits.value = start.visits.map((visit) => ({
+      ...visit,
+      place: parsePlace(visit.place) ?? { kind: 'overview' },
+      kept: new Map(),
+    }));
+  }
+
+  /** Without the titles, which can quote the heap. */
+  get saved(): SavedTab {
+    const visits = this.#visits.value.map(({ id, place, inspected }) => ({
+      id,
+      place: formatPlace(place),
+      inspected,
+    }));
+    return { id: this.id, at: this.#at.value, visits };
   }
 
   isAt(place: Place): boolean {
@@ -38,7 +67,10 @@ export class Tab {
   }
 
   push(place: Place): void {
-    const visits = [...this.#visits.peek().slice(0, this.#at.peek() + 1), { id: nextId(), place }];
+    const visits = [
+      ...this.#visits.peek().slice(0, this.#at.peek() + 1),
+      { id: nextId(), place, kept: new Map() },
+    ];
     batch(() => {
       this.#visits.value = visits.slice(-LONGEST_HISTORY);
       this.#at.value = this.#visits.peek().length - 1;

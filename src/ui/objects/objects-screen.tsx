@@ -18,6 +18,7 @@ import { VirtualTable } from '../widgets/table/virtual-table';
 import { copyText } from '../widgets/toast';
 import { useAnswer } from '../widgets/use-answer';
 import { AmongSelect } from './among-select';
+import { NothingFound } from './nothing-found';
 
 const COLUMNS: Column<Obj>[] = [
   { id: 'address', title: 'Address', exportOnly: true, value: (obj) => obj.address },
@@ -118,11 +119,7 @@ export default function ObjectsScreen({ dump, place }: ScreenProps<'objects'>) {
             {selected.length === 1 ? 'Copy address' : 'Copy addresses'}
           </Button>
         )}
-        empty={`No ${among ? 'unreachable' : 'reachable'} object matches. ${
-          text
-            ? 'Only strings have text, and its case counts.'
-            : 'Try part of a class name, its subclasses, or an address such as 0x12d368b8.'
-        }`}
+        empty={<NothingFound place={place} />}
       />
     </Screen>
   );

@@ -26,10 +26,15 @@ interface Surroundings {
   obj?: Obj | null;
   /** Those that the dump found for the text. */
   classes?: HistogramRow[];
+  /** Of those that it found with no instances to list. */
+  classObjects?: Obj[];
 }
 
 /** What the palette offers for a text, best first. */
-export function choicesFor(text: string, { tab, obj, classes = [] }: Surroundings): Choice[] {
+export function choicesFor(
+  text: string,
+  { tab, obj, classes = [], classObjects = [] }: Surroundings,
+): Choice[] {
   const link = parseLink(text);
   if (link) {
     const label = `${titleOf(link.place)} in ${link.fileName}`;
@@ -45,7 +50,9 @@ export function choicesFor(text: string, { tab, obj, classes = [] }: Surrounding
     return Number(lower === text.toLowerCase()) + Number(lower.startsWith(words[0]));
   };
   const matching = named.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
-  const ranked = [...matching, ...classes.map(classChoice)].sort((a, b) => rank(b) - rank(a));
+  const ranked = [...matching, ...classes.map(classChoice), ...classObjects.map(classObjectChoice)].sort(
+    (a, b) => rank(b) - rank(a),
+  );
   if (!tab || !text) return ranked;
   return [
     ...ranked,
@@ -98,6 +105,16 @@ function commands(tab: Tab | undefined, obj: Obj | null | undefined): Choice[] {
     ...GENERAL_COMMANDS,
   ];
 }
+
+const classObjectChoice = ({ classObjectOf = '', address, retainedBytes }: Obj): Choice => ({
+  label: simpleName(classObjectOf),
+  detail: [packageOf(classObjectOf), 'no instances', `retains ${formatBytes(retainedBytes)}`]
+    .filter(Boolean)
+    .join(' · '),
+  icon: Box,
+  fromDump: true,
+  run: () => go({ kind: 'object', address }),
+});
 
 const classChoice = ({ className, objects, shallowBytes }: HistogramRow): Choice => ({
   label: simpleName(className),

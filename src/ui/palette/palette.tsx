@@ -26,11 +26,21 @@ export default function Palette({ onClose }: { onClose(): void }) {
   );
   const classes = useWork(
     tab && text
-      ? (task) => tab.dump.ask('histogram', { filter: text, sortBy: 'shallow', limit: MOST_CLASSES }, task)
+      ? (task) =>
+          Promise.all([
+            tab.dump.ask('histogram', { filter: text, sortBy: 'shallow', limit: MOST_CLASSES }, task),
+            tab.dump.ask('classesWithoutInstances', { filter: text }, task),
+          ])
       : undefined,
     [tab, text],
   );
-  const choices = choicesFor(text, { tab, obj: objects.value?.[0], classes: classes.value?.rows });
+  const [counted, bare] = classes.value ?? [];
+  const choices = choicesFor(text, {
+    tab,
+    obj: objects.value?.[0],
+    classes: counted?.rows,
+    classObjects: bare?.classes,
+  });
   const at = Math.min(chosen, choices.length - 1);
 
   function run(choice: Choice | undefined) {

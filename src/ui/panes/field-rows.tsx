@@ -1,3 +1,4 @@
+import { quoted } from '../../heap/wording';
 import type { ComponentChildren } from 'preact';
 import type { FieldValue } from '../../analyses/describe-object';
 import { isObj, type Value } from '../../heap/obj';
@@ -55,7 +56,7 @@ export function ValueRow({ name, value, type, children = name }: ValueRowProps) 
 
 export function ValueText({ value, type }: { value: Value; type?: ValueType }) {
   if (value === null) return <span class="muted">null</span>;
-  if (type === 'char') return <span class="value-text">'{JSON.stringify(value).slice(1, -1)}'</span>;
+  if (type === 'char') return <span class="value-text">'{quoted(String(value)).slice(1, -1)}'</span>;
   if (!isObj(value)) return <span class="value-number">{String(value)}</span>;
   if (value.text === undefined && value.preview === undefined) return <ObjectLink obj={value} />;
   // The value is what matters, so it stands for the object.

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useContext } from 'preact/hooks';
 import { simpleName, type Obj } from '../../heap/obj';
-import { nameOf } from '../../heap/wording';
+import { nameOf, quoted } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { activeDump, addTab, go, hrefOf } from '../navigation/navigation';
@@ -65,7 +65,7 @@ export function Preview({ obj: { text, textLength = 0, preview } }: { obj: Obj }
   return (
     <span class="value-text">
       {' '}
-      {JSON.stringify(text)}
+      {quoted(text)}
       {textLength > text.length && '…'}
     </span>
   );

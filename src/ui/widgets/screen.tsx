@@ -1,4 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { useRef } from 'preact/hooks';
+import { useKeptScroll } from '../navigation/use-kept-scroll';
 import './widgets.css';
 
 interface ScreenProps {
@@ -11,6 +13,8 @@ interface ScreenProps {
 }
 
 export function Screen({ title, subtitle, toolbar, fill, children }: ScreenProps) {
+  const body = useRef<HTMLDivElement>(null);
+  useKeptScroll(body);
   return (
     <div class="screen">
       <div class="screen-head">
@@ -21,7 +25,7 @@ export function Screen({ title, subtitle, toolbar, fill, children }: ScreenProps
       {fill ? (
         <div class="screen-fill">{children}</div>
       ) : (
-        <div class="screen-body" tabIndex={0}>
+        <div ref={body} class="screen-body" tabIndex={0}>
           {children}
         </div>
       )}

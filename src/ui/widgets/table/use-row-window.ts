@@ -12,6 +12,9 @@ export interface RowWindow {
   height: number;
   /** Whole rows that fit under the header. */
   pageRows: number;
+  /** How far the whole list is scrolled, in pixels. */
+  top: () => number;
+  scrollTo: (top: number) => void;
   reveal: (row: number) => void;
 }
 
@@ -74,6 +77,8 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
     width: virtualizer.scrollRect?.width ?? Infinity,
     height: slots * ROW_HEIGHT,
     pageRows: Math.max(1, Math.floor((virtualizer.scrollRect?.height ?? 0) / ROW_HEIGHT) - 1),
+    top: () => (scroller.current?.scrollTop ?? 0) + slide.shift * ROW_HEIGHT,
+    scrollTo: (top) => scroller.current && scrollTo(scroller.current, top),
     reveal(row) {
       const element = scroller.current;
       if (!element) return;

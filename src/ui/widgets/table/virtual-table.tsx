@@ -16,6 +16,7 @@ import {
   type Sort,
   type TreeRows,
 } from './table-model';
+import { useKeptPosition } from './use-kept-position';
 import { useRowSelection } from './use-row-selection';
 import { ROW_HEIGHT, useRowWindow } from './use-row-window';
 import './virtual-table.css';
@@ -77,6 +78,12 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
     selection.clear();
     view.reveal(0);
   }, [shown]);
+  useKeptPosition(
+    `${label} ${JSON.stringify(sort)}`,
+    shown === pages ? pages.total.value : undefined,
+    view,
+    selection,
+  );
   useEffect(() => {
     if (activeRow !== undefined) props.onActive?.(activeRow);
   }, [selection.active, activeRow === undefined]);
