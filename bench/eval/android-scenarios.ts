@@ -79,7 +79,7 @@ export const ANDROID_SCENARIOS: Record<string, LeakScenario> = {
   'library-leak': {
     key: 'InputMethodManager.mNextServedView',
     solution: { 'android.view.inputmethod.InputMethodManager': 'EXPECTED' },
-    mistake: { 'com.example.SearchField': 'EXPECTED' },
+    mistake: { 'android.view.inputmethod.InputMethodManager': 'STUCK' },
     build() {
       const { dump, activity, keep, subclass } = androidApp();
       const manager = 'android.view.inputmethod.InputMethodManager';

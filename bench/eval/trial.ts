@@ -37,13 +37,14 @@ export async function runTrial(scenario: Scenario, folder: string, setup: Setup)
   const holdfast = {
     command: process.execPath,
     args: [setup.program, 'mcp', '--no-ui', dump],
-    env: { HOLDFAST_HOME: home },
+    // A model that wanders must not reach the phone on the desk.
+    env: { HOLDFAST_HOME: home, ANDROID_ADB_SERVER_PORT: 'none' },
   };
   write(dump, bytes);
   write(join(cwd, 'mcp.json'), JSON.stringify({ mcpServers: { holdfast } }, undefined, 2));
   for (const [path, text] of Object.entries(scenario.source ?? {})) write(join(cwd, path), text);
 
-  const env = { ...process.env, HOLDFAST_HOME: home, EVAL_PROMPT: promptFor(dump, scenario) };
+  const env = { ...process.env, ...holdfast.env, EVAL_PROMPT: promptFor(dump, scenario) };
   const exitCode = await runClient(setup, cwd, env, transcript);
 
   const { sessions, loaded } = sessionsIn(new RecordLog(new FolderRecords(join(home, 'records'))));

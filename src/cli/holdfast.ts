@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['mcp', () => import('./commands/mcp')],
   ['call', () => import('./commands/call')],
   ['tools', () => import('./commands/tools')],
+  ['report', () => import('./commands/report')],
 ]);
 
 async function run(args: string[]): Promise<ExitCode> {

@@ -19,5 +19,10 @@ export function showProgress(dumps: Dumps, afterwards = ''): () => void {
     const bar = '█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
     draw(`${bar} ${String(Math.round(done * 100)).padStart(3)}% ${phase}: ${harmless(dump.fileName)}`);
   });
-  return () => (stop(), draw(''));
+  let shown = true;
+  return () => {
+    stop();
+    if (shown) draw('');
+    shown = false;
+  };
 }

@@ -109,6 +109,7 @@ async function indexParsed(
     rootCount: analysed.rootCount,
     byStrength,
     warnings: [...dump.readingWarnings, ...dump.damage.warnings],
+    damaged: dump.readingWarnings.length + dump.damage.warnings.length > 0,
   };
   const columns = {
     ...placed,

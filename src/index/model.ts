@@ -153,6 +153,8 @@ export interface IndexSummary {
   rootCount: number;
   byStrength: Record<Strength, Tally>;
   warnings: string[];
+  /** Part of the dump is missing. The warnings say which. */
+  damaged: boolean;
 }
 
 export interface Edge {

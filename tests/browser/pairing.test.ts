@@ -53,6 +53,14 @@ test('records pass both ways, and a window serves one command after another', as
   await agent.call('open_heap_dump', { path: 'a.hprof', mapping: write('mapping.txt', MAPPING) });
   expect(await app.call('describe_object', { object: cart })).toMatchObject({ className: 'shop.Cart' });
 
+  const sql = `SELECT toString(this['user']) AS name FROM shop.Cart`;
+  expect(readFileSync((await agent.call('export_query', { sql, file: 'names.csv' })).file, 'utf8')).toContain(
+    'ada',
+  );
+  expect(await agent.refusal('export_query', { sql, file: '../names.csv' })).toContain(
+    'inside the export folder',
+  );
+
   // The client's command takes over, and the window finds its file again after a reload.
   command.child.kill('SIGINT');
   expect(await command.ended).toMatchObject({ code: 0, stderr: '' });
@@ -108,6 +116,9 @@ test('a hosted copy pairs only with consent, until that is withdrawn', async () 
 
   await page.getByRole('button', { name: 'Allow' }).click();
   expect(await userOf(agent)).toBe('ada');
+  expect((await agent.call('sql_query', { sql: `SELECT toString(this['user']) FROM "a.b"` })).rows).toEqual([
+    ['ada'],
+  ]);
   expect((await agent.call('show', { place: 'agent-logs' })).link).toContain(app.url);
   const { port } = JSON.parse(readFileSync(`${home}/window.json`, 'utf8'));
   await page.getByText(`on port ${port}, running`).waitFor();

@@ -11,13 +11,14 @@ test("an export appears whole, in the export folder or else the dump's", async (
     [{ exportFolder }, exportFolder],
   ] as const) {
     const out = await startCsvExport(agent, 'rows.csv', join(beside, 'a.hprof'));
-    await out.append('a\n');
-    await out.append('b\n');
+    await out.write('a false start\n', true);
+    await out.write('a\n', true);
+    await out.write('b\n', false);
     expect(readdirSync(folder)).not.toContain('rows.csv');
     expect(await out.finish()).toBe(join(folder, 'rows.csv'));
     await out.discard();
     expect(readdirSync(folder)).toEqual(['rows.csv']);
-    expect(readFileSync(join(folder, 'rows.csv'), 'utf8')).toBe('a\nb\n');
+    expect(readFileSync(join(folder, 'rows.csv'), 'utf8')).toBe('\uFEFFa\nb\n');
   }
 });
 

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TOOLS } from '../../src/tools/catalogue';
@@ -101,4 +101,16 @@ test('when no browser starts, a call says so and what to do, and a shell is answ
   expect(refusal).toMatch(/browser did not start.*--no-ui/);
   expect(refusal).not.toContain('#pair=');
   expect(await call('heap_overview', { heapDump: write('a.hprof', bytes) })).toHaveProperty('reachable');
+});
+
+test("SQL runs in the bundled command, and exports go to the export folder or else the dump's", async () => {
+  const { mcp, write, folder, call } = newHome();
+  const agent = await mcp(['--no-ui', write('a.hprof', bytes)]);
+  const sql = `SELECT toString(this['user']) AS name FROM "a.b"`;
+  expect((await agent.call('sql_query', { sql })).rows).toEqual([['ada']]);
+  await agent.call('export_query', { sql, file: 'names.csv' });
+  expect(readFileSync(join(folder, 'names.csv'), 'utf8')).toMatch(/name\r?\nada/);
+  expect(await agent.refusal('export_query', { sql, file: 'names.csv' })).toContain('exists already');
+  await call('export_query', { sql, file: 'names.csv' }, { env: { HOLDFAST_EXPORT_DIR: 'out' } });
+  expect(readdirSync(join(folder, 'out'))).toEqual(['names.csv']);
 });

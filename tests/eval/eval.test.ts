@@ -51,7 +51,8 @@ describe.each(Object.entries(SCENARIOS))('%s', (name, scenario) => {
   });
 
   // Holdfast knows the framework's leak by itself, so there the test is not to overrule it.
-  test.runIf(scenario.key && name !== 'library-leak')('refuses a client that concludes at once', async () => {
+  if (!scenario.key || name === 'library-leak') return;
+  test('refuses a client that concludes at once', async () => {
     const { play, scored } = await inProcess(scenario);
     await play({});
     expect(await scored()).toMatchObject({ outcome: 'REFUSED', concludeAttempts: 1, refusals: 1, calls: 3 });

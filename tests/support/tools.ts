@@ -1,3 +1,4 @@
+import { startCsvExport } from '../../src/cli/disk/csv-export';
 import type { Visibility } from '../../src/heap/obj';
 import { sessionsIn } from '../../src/investigation/agent-log';
 import { TOOLS } from '../../src/tools/catalogue';
@@ -6,7 +7,6 @@ import { Connections } from '../../src/tools/registry/connections';
 import type { ToolHost } from '../../src/tools/registry/host';
 import { Registry } from '../../src/tools/registry/registry';
 import type { Tool } from '../../src/tools/registry/tool';
-import { csvInFolder } from '../../src/tools/sql/node-destination';
 import { temporaryFile, temporaryFolder } from './files';
 import { HprofBuilder } from './hprof-builder';
 import { inProcessDumps } from './in-process-dumps';
@@ -18,7 +18,7 @@ export function startTools(extraTools: Tool[] = []) {
   const records = memoryLog();
   const connections = new Connections();
   const exportFolder = temporaryFolder();
-  const exportTo = (file: string) => csvInFolder(exportFolder, file);
+  const exportTo = (file: string) => startCsvExport({ exportFolder }, file, undefined);
   const host: ToolHost = { dumps, records, exportTo, appUrl: 'https://example.com/' };
   const registry = new Registry(host, [...TOOLS, ...extraTools]);
 

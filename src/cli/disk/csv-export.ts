@@ -1,8 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, lstatSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../../heap/refusal';
-import type { Export } from '../../tools/registry/peer-files';
+import { BYTE_ORDER_MARK, type CsvDestination } from '../../tools/sql/destination';
 
 const drafts = new Set<string>();
 process.on('exit', () => drafts.forEach((draft) => rmSync(draft, { force: true })));
@@ -12,7 +20,7 @@ export async function startCsvExport(
   { exportFolder }: { exportFolder?: string },
   file: string,
   dumpPath: string | undefined,
-): Promise<Export> {
+): Promise<CsvDestination> {
   const folder = exportFolder ?? (dumpPath && dirname(dumpPath));
   if (!folder) {
     throw new Refusal('This dump was not opened by its path. Open it that way, or set HOLDFAST_EXPORT_DIR.');
@@ -25,12 +33,17 @@ export async function startCsvExport(
       throw code ? new Refusal(`${file} could not be written in ${folder} (${code}).`) : error;
     }
   };
+  if (exportFolder) explained(() => mkdirSync(exportFolder, { recursive: true }));
   const target = explained(() => checkedTarget(folder, file));
   const draft = join(dirname(target), `.holdfast-${randomUUID()}.part`);
   explained(() => writeFileSync(draft, '', { flag: 'wx' }));
   drafts.add(draft);
   return {
-    append: async (text) => explained(() => appendFileSync(draft, text)),
+    async write(text, isFirst) {
+      // A query that was stopped may have had rows on their way.
+      if (!drafts.has(draft)) return;
+      explained(() => (isFirst ? writeFileSync(draft, BYTE_ORDER_MARK + text) : appendFileSync(draft, text)));
+    },
     finish: async () =>
       explained(() => {
         checkedTarget(folder, file);

@@ -1,7 +1,7 @@
 import { Refusal } from '../../heap/refusal';
 import { faultIn } from '../../investigation/investigation-file';
 import type { FolderRecords } from '../../storage/node/folder-records';
-import type { Export } from '../../tools/registry/peer-files';
+import type { CsvDestination } from '../../tools/sql/destination';
 import type { Agent } from '../../webmcp/pairing/desk';
 import type { CommandFunctions } from '../../webmcp/pairing/protocol';
 import { startCsvExport } from '../disk/csv-export';
@@ -23,7 +23,7 @@ export function commandFunctions(
   files: ServedFiles,
   records: FolderRecords,
 ): CommandFunctions {
-  const exports = new Map<number, Export>();
+  const exports = new Map<number, CsvDestination>();
   let lastExport = 0;
 
   function agentThatNamed(session: string, name: string): Agent {
@@ -50,7 +50,7 @@ export function commandFunctions(
       exports.set(++lastExport, started);
       return lastExport;
     },
-    appendToExport: (id, text) => exports.get(id)!.append(text),
+    writeExport: async (id, text, isFirst) => exports.get(id)?.write(text, isFirst),
     finishExport: (id) => exports.get(id)!.finish(),
     async discardExport(id) {
       await exports.get(id)?.discard();

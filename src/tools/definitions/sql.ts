@@ -120,10 +120,13 @@ export const exportQuery = defineTool({
   description: 'Saves every row of a query as CSV: a download in a browser, otherwise in the export folder.',
   input: { sql, file: shortText.describe('A name ending in .csv') },
   changes: true,
-  run({ sql, file }, { host, dump, signal, visibility }) {
-    if (!host.exportTo)
+  async run({ sql, file }, { host, connection, dump, signal, visibility }) {
+    const { files } = connection.peer;
+    const destination = await (files?.startExport(file, dump.handle) ??
+      host.exportTo?.(checkedCsvName(file)));
+    if (!destination)
       throw new Refusal('There is nowhere to export to from here. Use sql_query with limit and offset.');
-    return located(sql, sqlOf(dump).export(sql, host.exportTo(checkedCsvName(file)), { signal, visibility }));
+    return located(sql, sqlOf(dump).export(sql, destination, { signal, visibility }));
   },
   sentence: ({ sql }) => ['Exported', queryThing(sql)],
 });

@@ -11,8 +11,8 @@ export interface ToolHost {
   records: RecordLog;
   /** What a link starts with. */
   appUrl: string;
-  /** Where an export of that name goes. */
-  exportTo?(file: string): CsvDestination;
+  /** Where an export of that name goes, for an agent that has no disk of its own. */
+  exportTo?(file: string): CsvDestination | Promise<CsvDestination>;
   /** Android devices, loaded on first use. Refuses where they cannot be reached. */
   devices?(): Promise<Devices>;
   /** Moves the person's window, or says why it did not. Absent when there is no window. */

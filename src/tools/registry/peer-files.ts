@@ -1,5 +1,6 @@
 import type { FileHandle } from '../../bytes/dump-file';
 import type { PickedFile } from '../dumps/picked-files';
+import type { CsvDestination } from '../sql/destination';
 
 /** The disk of an agent that came through the `holdfast` command, with or without a window. */
 export interface PeerFiles {
@@ -11,14 +12,5 @@ export interface PeerFiles {
   /** A copy of a file's content, or a refusal. */
   read(path: string): Promise<Blob>;
   /** Refuses at once a name that is not allowed or is taken. `dump` is the dump's `handle`. */
-  startExport(file: string, dump: FileHandle | undefined): Promise<Export>;
-}
-
-/** A CSV file that is being written. Nothing shows under its name until it is finished. */
-export interface Export {
-  append(text: string): Promise<void>;
-  /** Resolves to the file's absolute path. */
-  finish(): Promise<string>;
-  /** Does nothing after `finish`, so it can go in a `finally`. */
-  discard(): Promise<void>;
+  startExport(file: string, dump: FileHandle | undefined): Promise<CsvDestination>;
 }

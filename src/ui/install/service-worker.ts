@@ -10,7 +10,7 @@ declare const self: ServiceWorkerGlobalScope;
 
 const { registration } = self;
 const PAGE = `${registration.scope}index.html`;
-const DUMP_WORKER = /\/assets\/dump-[\w-]{8}\.js$/;
+const DUMP_WORKERS = /\/assets\/(dump|sql)-[\w-]{8}\.js$/;
 const MODEL_WORKER = /\/assets\/model-relay-[\w-]{8}\.js$/;
 const files = new OfflineFiles(
   registration.scope,
@@ -73,11 +73,15 @@ async function serveFile(url: string): Promise<Response> {
   return withHeaders(file, file.body, { 'Content-Security-Policy': policy });
 }
 
-/** The chat's worker talks to models, and a dump's reads the files that a paired command serves. No other connects. */
+/** The chat's worker talks to models, and a dump's read the files that a paired command serves. No other connects. */
 async function originsForWorker(url: string): Promise<string[]> {
   if (MODEL_WORKER.test(url)) return allowedOrigins();
-  if (!DUMP_WORKER.test(url)) return [];
-  return (await allowedOrigins()).filter((origin) => origin.startsWith('http://127.0.0.1:'));
+  if (!DUMP_WORKERS.test(url)) return [];
+  const allowed = await allowedOrigins();
+  // Of the servers on this machine, only the command has a socket too.
+  return allowed.filter(
+    (origin) => origin.startsWith('http://127.0.0.1:') && allowed.includes(origin.replace('http', 'ws')),
+  );
 }
 
 function withHeaders(response: Response, body: BodyInit | null, added: Record<string, string>): Response {

@@ -24,7 +24,7 @@ export function commandFiles(command: Remote<CommandFunctions>, session: string)
     async startExport(file, dump) {
       const id = await command.startExport(session, file, typeof dump === 'string' ? dump : '');
       return {
-        append: (text) => command.appendToExport(id, text),
+        write: (text, isFirst) => command.writeExport(id, text, isFirst),
         finish: () => command.finishExport(id),
         discard: () => command.discardExport(id),
       };

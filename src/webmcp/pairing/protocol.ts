@@ -44,7 +44,7 @@ export interface CommandFunctions extends DeviceFunctions {
   findDump(session: string, path: string): Promise<{ path: string; files: ServedFile[] }>;
   findFile(session: string, path: string): Promise<ServedFile>;
   startExport(session: string, file: string, dumpUrl: string): Promise<number>;
-  appendToExport(id: number, text: string): Promise<void>;
+  writeExport(id: number, text: string, isFirst: boolean): Promise<void>;
   finishExport(id: number): Promise<string>;
   discardExport(id: number): Promise<void>;
   recordedDumps(): string[];
