@@ -59,10 +59,14 @@ export async function openAndAsk(app, path) {
     await app.waitForDump(basename(path));
     const opened = await callPatiently(app, 'open_heap_dump', { path: basename(path) });
     if (opened.isError) throw new Error(opened.content[0].text);
-    const { children } = await app.call('dominator_tree', { maxDepth: 2 });
-    await app.call('histogram', { sortBy: 'retained' });
-    await app.call('chain_from_gc_root', { object: (children[0].children?.[0] ?? children[0]).address });
+    await askFirstQuestions((name, args) => app.call(name, args));
   });
+}
+
+export async function askFirstQuestions(call) {
+  const { children } = await call('dominator_tree', { maxDepth: 2 });
+  await call('histogram', { sortBy: 'retained' });
+  await call('chain_from_gc_root', { object: (children[0].children?.[0] ?? children[0]).address });
 }
 
 /** An open in a fresh profile, with where the time and the memory went. `after` may use the open dump. */
