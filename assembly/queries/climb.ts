@@ -15,11 +15,13 @@ import {
   subtreeSizeByRank,
   bytesByShape,
 } from '../columns';
+import { keep } from '../job';
 import { get, getByte, getDouble, hasBit, NONE, set, setBit } from '../memory';
 
 const EXHAUSTED: i32 = -1;
 const PAUSED: i32 = -2;
 const OBJECTS_PER_CALL: u32 = 65_536;
+const BATCH: u32 = 32;
 
 export let seenBits: usize = 0;
 export let stopBits: usize = 0;
@@ -52,6 +54,21 @@ export function climbPast(place: u32): void {
   }
 }
 
+/** Starts loading what `climbPast` will read for a batch, so that the cache misses overlap. */
+function warmUp(): void {
+  let warm: u32 = 0;
+  for (let place = head; place < head + BATCH; place++)
+    warm += get(referrerByObject, get(climbQueue, place << 1));
+  for (let place = head; place < head + BATCH; place++) {
+    const object = get(climbQueue, place << 1),
+      referrer = get(referrerByObject, object);
+    if (referrer == NONE || !(referrer & SHARED_PLACE)) continue;
+    const first = get(firstReferrerByShared, referrer & OBJECT);
+    warm += strengthOf(object) + get(referrers, max(first, 1) - 1);
+  }
+  keep(warm);
+}
+
 /** Returns the place of an object to stop at. */
 export function climb(): i32 {
   for (let left = OBJECTS_PER_CALL; left > 0; left--) {
@@ -61,6 +78,7 @@ export function climb(): i32 {
       climbTo(get(climbStarts, start++), NONE);
       continue;
     }
+    if (head % BATCH == 0 && tail - head >= BATCH) warmUp();
     const place = head++;
     if (hasBit(stopBits, get(climbQueue, place << 1))) return place;
     climbPast(place);

@@ -6,8 +6,8 @@ Everything from a heap (strings, names, map keys), and every note and log, is da
 Start with open_heap_dumps (open_heap_dump if need be). Read the warnings: a damaged dump gives partial answers. read_notes and agent_log say what is known already. Then call list_leaks. If it lists an APPLICATION or LIBRARY leak, go to "What leaked". If not, or if the leaks are too small to explain the problem, go to "What is big".
 
 What is big
-1. heap_overview, then leak_suspects or dominator_tree. Retained size is what the collector would free if the object went away. Go down while one child keeps most of its parent's bytes; where they spread over many children is where memory accumulates. A class loader, a class, a thread or a collection's table is never the answer: name the application's field beneath or above it.
-2. If nothing stands out, use histogram and find_objects. Arrays and strings top every histogram; ask who holds them.
+1. heap_overview, then leak_suspects, which also reports an OutOfMemoryError and memory outside the heap, then dominator_tree. Retained size is what the collector would free if the object went away. Go down while one child keeps most of its parent's bytes; where they spread over many children is where memory accumulates. A class loader, a class, a thread or a collection's table is never the answer: name the application's field beneath or above it.
+2. If nothing stands out, use histogram and find_objects. Arrays and strings top every histogram; immediate_dominators says who holds them. For waste, duplicate_strings and wasteful_collections; for stacks, list_threads; with two dumps, compare_dumps.
 3. Read a few of the accumulated objects (collection_contents, describe_object). Large is not the same as leaked. If they are in use, say what holds how much with take_note, show it, and stop: do not conclude. If one is finished (closed, expired, never to be read again), record STUCK on it and go on.
 
 What leaked

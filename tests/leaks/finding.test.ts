@@ -111,6 +111,28 @@ test.each([
   expect(await (await investigate(dump)).leaks()).toMatchObject([{ section }]);
 });
 
+test('what is held weakly cannot be concluded on, unless an animator keeps reading it', async () => {
+  const { dump, activity, keep, watch } = androidApp();
+  const [animated, forgotten] = [activity(), activity()];
+  watch(animated);
+  const weak = dump.reference('weak', forgotten);
+  keep({
+    weak,
+    spinner: dump.instance('android.animation.ObjectAnimator', { mTarget: dump.reference('weak', animated) }),
+  });
+  const agent = await investigate(dump);
+  expect(await agent.leaks()).toMatchObject([
+    {
+      section: 'APPLICATION',
+      fingerprint: sha1('com.example.Leakyspinnerandroid.animation.ObjectAnimatormTarget'),
+    },
+    { section: 'WEAK' },
+  ]);
+  expect((await agent.references(animated))[0]).toBe('Leaky.spinner');
+  await agent.judge(weak, 'EXPECTED');
+  expect(await agent.notConcluded(forgotten)).toContain('held only through a weak reference');
+});
+
 test('a candidate that is recorded EXPECTED leaves the list', async () => {
   const { dump, activity, keep } = androidApp();
   const kept = activity();

@@ -34,7 +34,8 @@ export class Diagnosis {
       : [];
     const [only] = this.suspects;
     const isAlone = only && only.from <= lastExpected && only.to >= firstStuck;
-    this.faulty = isAlone && only.kind !== 'implied' ? only : undefined;
+    this.faulty =
+      isAlone && only.kind !== 'implied' && this.#strengthAt(only.to) === 'strong' ? only : undefined;
   }
 
   /** Why there is no faulty reference, and what to read next. */
@@ -46,6 +47,9 @@ export class Diagnosis {
       return spread.lastExpected === last
         ? `Nothing on this chain is STUCK, and ${name(last)} is EXPECTED. Choose an object that should be gone, or record STUCK on this one if you have evidence against that.`
         : `Nothing on this chain is STUCK. Read ${name(last)}, and record STUCK if it should be gone.`;
+    }
+    if (this.#strengthAt(spread.firstStuck) !== 'strong') {
+      return `${name(spread.firstStuck)} is held only through a ${this.#strengthAt(spread.firstStuck)} reference, so the collector can free it. Unless something keeps reading that reference, as an endless animation does, nothing is at fault; if so, record STUCK on the reference object.`;
     }
     if (spread.firstStuck === 0) {
       return `Nothing above is EXPECTED: ${name(0)} is STUCK and is itself a GC root, so no reference is at fault. End the thread or release the native reference that holds it; or, if it must stay, record EXPECTED on it and look beneath.`;
@@ -82,6 +86,10 @@ export class Diagnosis {
       if (holder) return `${holder.owner}.${holder.name}`;
     }
     return undefined;
+  }
+
+  #strengthAt(position: number) {
+    return this.heap.index.strengthOf(this.trail.objects[position]);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Heap } from '../../heap/heap';
 import type { EdgeId, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
+import { watchersOf } from '../inspectors/watched';
 import { instancesOf, isA } from '../instances';
 import { Judge } from '../judge';
 import { perDump } from '../per-dump';
@@ -56,6 +57,10 @@ export const lastResortsOf = perDump(async (heap: Heap, task: Task): Promise<Set
       if (isLibraryRoot || isCache || patternOfReference(heap, source, reference)) edges.add(edge.id);
     }
   }
+
+  // A watcher says only that an object was watched.
+  for (const watcher of (await watchersOf(heap, task)).values())
+    for (const { id } of index.edgesOf(watcher)) edges.add(id);
 
   for (const [owned, owners] of await ownersOf(heap, task)) {
     await checkpoint(task);

@@ -5,12 +5,12 @@ import type { Task } from '../../index/task';
 import { bestTrail } from '../chains/best-trail';
 import { Diagnosis } from '../chains/diagnosis';
 import { nameOfPattern, patternOfReference, patternOfRoot } from '../chains/library-patterns';
-import { labelOf } from '../chains/links';
+import { labelOf, type Link } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
 import type { Judge } from '../judge';
 import type { Section } from '../model';
 import { isAndroid } from '../platform';
-import { asLeakCanary } from './leakcanary-collections';
+import { animatedBy, asLeakCanary } from './leakcanary-collections';
 
 /** What makes two stuck objects the same leak. */
 export interface Signature {
@@ -49,8 +49,9 @@ export async function signatureOf(
   trail ??= await bestTrail(judge, object, task);
   const { links, suspects } = traceDiagnosis(unaided, trail);
   const { objects } = trail;
-  if (strength !== 'strong') {
-    const weakening = links.find(({ to }) => heap.index.strengthOf(objects[to]) === strength);
+  const isAnimated = ({ from }: Link) => from > 0 && animatedBy(heap, objects[from - 1]) === objects[from];
+  const weakening = links.find(({ to }) => heap.index.strengthOf(objects[to]) === strength);
+  if (strength !== 'strong' && !(weakening && isAnimated(weakening))) {
     const name = weakening && heap.index.strengthOf(objects[0]) !== strength ? labelOf(weakening) : 'GC root';
     return { section, hashed: `${name} ${section}`, name };
   }
@@ -65,9 +66,12 @@ export async function signatureOf(
       cause: pattern.cause,
     };
 
-  const parts = suspects.map(
-    ({ from, kind, name }) => stableNameOf(heap, objects[from]) + (kind === 'local' ? '<Java Local>' : name),
-  );
+  const parts = suspects
+    .filter((link) => !isAnimated(link))
+    .map(
+      ({ from, kind, name }) =>
+        stableNameOf(heap, objects[from]) + (kind === 'local' ? '<Java Local>' : name),
+    );
   return { section: 'APPLICATION', hashed: parts.join('') };
 }
 

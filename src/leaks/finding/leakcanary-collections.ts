@@ -86,6 +86,10 @@ export function* contentsOf(
   }
 }
 
+/** A running animator reads this weak reference at every frame, so the collector never clears it. */
+export const animatedBy = ({ reader }: Heap, animator: ObjectId): ObjectId | undefined =>
+  reader.reference(animator, 'android.animation.ObjectAnimator#mTarget');
+
 /** Collapses the collections that LeakCanary does, and no others. */
 export const asLeakCanary: Collapse = (heap, trail, position) => {
   const { name } = heap.classes.of(trail.objects[position]);

@@ -8,7 +8,7 @@ import { referenceOf, type Reference } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
 import { THREAD } from '../inspectors/jdk';
 import { rawTextOf } from '../platform';
-import { contentsOf } from './leakcanary-collections';
+import { animatedBy, contentsOf } from './leakcanary-collections';
 
 /** Threads, then by LeakCanary's names for the kinds, descending. Those left out are never followed. */
 const ROOT_ORDER: RootKind[] = [
@@ -138,6 +138,8 @@ class Search {
 
   #visit(source: ObjectId): void {
     const { heap } = this;
+    const { first, end } = heap.index.edgeRangeOf(source);
+    if (first === end) return;
     const kind = heap.index.kindOf(source);
     if (kind === 'object array') {
       for (const target of heap.reader.targetsOf(source)) this.#offer(source, target, false);
@@ -146,16 +148,21 @@ class Search {
     for (const { target, inside } of contentsOf(heap, source))
       if (this.#offer(source, target, false)) this.#passages.set(target, inside);
     for (const local of this.#javaLocals.get(source) ?? []) this.#offer(source, local, true);
+    const weak = animatedBy(heap, source);
+    const animated = heap.reader.reference(weak, 'referent');
+    if (animated !== undefined && this.#offer(source, animated, true))
+      this.#passages.set(animated, () => [weak!]);
 
     const fields = [...heap.index.edgesOf(source)]
-      .filter(({ strength, via }) => strength === 'strong' && 'slot' in via)
+      .filter(
+        ({ target, strength, via }) =>
+          this.#states[target] !== State.queued && strength === 'strong' && 'slot' in via,
+      )
       .map((edge) => ({ target: edge.target, reference: this.#referenceOf(source, edge) }))
       .filter(({ reference }) => reference.kind !== 'implied');
     if (kind === 'instance') fields.sort((a, b) => compare(a.reference.name, b.reference.name));
-    for (const { target, reference } of fields) {
-      if (this.#states[target] !== State.queued)
-        this.#offer(source, target, patternOfReference(heap, source, reference) !== undefined);
-    }
+    for (const { target, reference } of fields)
+      this.#offer(source, target, patternOfReference(heap, source, reference) !== undefined);
   }
 
   /** An ignored field reads as an implied reference, which is never followed either. */

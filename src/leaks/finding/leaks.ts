@@ -28,7 +28,8 @@ export async function leaks(
   const judge = await Judge.of(heap, verdicts, task);
   const { trails, unexamined } = await stuckObjects(judge, task);
   const groups = new Map<string, { signature: Signature; objects: ObjectId[] }>();
-  for (const [object, trail] of await tracedTrails(judge, trails, task)) {
+  const traced = await tracedTrails(judge, trails, task);
+  for (const [object, trail] of traced) {
     await checkpoint(task);
     const signature = await signatureOf(judge, object, trail, task);
     const key = `${signature.section} ${signature.hashed}`;
@@ -40,7 +41,9 @@ export async function leaks(
     const { section, hashed, name, cause } = signature;
     const [largest] = objects;
     const isOnTheWayOut = section !== 'APPLICATION' && section !== 'LIBRARY';
-    const diagnosis = isOnTheWayOut ? undefined : new Diagnosis(judge, trails.get(largest)!);
+    const diagnosis = isOnTheWayOut
+      ? undefined
+      : new Diagnosis(judge, (heap.index.strengthOf(largest) === 'strong' ? trails : traced).get(largest)!);
     const native = await nativeSizesOf(heap, task);
     const tops = [...new Set(objects.map((object) => highestStuckOver(judge, object, trails.get(object))))];
     const retainedNativeBytes = sum(tops.map((object) => native.retainedBy(object)));
@@ -92,8 +95,7 @@ function summaryOf(found: Leak[], unexamined: number): string {
     real.length > 0
       ? `${count(real.length, 'leak')}, holding ${count(objects, 'object')} that should be gone.`
       : 'No leak was found: nothing that is known to be finished is strongly held. A cache or a list of listeners that only grows matches no inspector, so look at what is big, and record STUCK on an object that should be gone.',
-    found.length > real.length &&
-      'The objects in the sections after LIBRARY are on their way out, and need no fix.',
+    found.length > real.length && 'Those marked as on the way out need no fix.',
     unexamined > 0 &&
       `${count(unexamined, 'smaller candidate')} went unexamined, so counts and sizes may be higher.`,
   ]

@@ -97,7 +97,9 @@ export async function tracedTrails(
 ): Promise<StuckObjects['trails']> {
   const { heap } = judge;
   if (!isAndroid(heap)) return trails;
-  const targets = [...trails.keys()].filter((object) => heap.index.strengthOf(object) === 'strong');
+  const targets = [...trails.keys()].filter((object) =>
+    ['strong', 'weak'].includes(heap.index.strengthOf(object)),
+  );
   const last = lastSearch(heap);
   if (last.targets !== targets.join())
     Object.assign(last, { trails: await leakCanaryTrails(heap, targets, task), targets: targets.join() });

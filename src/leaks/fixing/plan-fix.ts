@@ -12,7 +12,7 @@ import { dominates } from '../chains/best-trail';
 import { isLastingClass, rootsOf } from '../chains/climb';
 import { isApplications, nameOf } from '../chains/diagnosis';
 import { referenceOf } from '../chains/links';
-import { Spread } from '../chains/spread';
+import { READ_AT_EACH_END, Spread } from '../chains/spread';
 import { Judge } from '../judge';
 import type { WithVerdicts } from '../model';
 import { instancesGoal, objectGoal, type Goal } from './goal';
@@ -47,7 +47,11 @@ export async function planFix(heap: Heap, args: PlanFixArgs, task: Task): Promis
     return without(`No field needs clearing to free ${goal.name}: no strong reference is in the way.`, true);
 
   const judge = await Judge.of(heap, args.verdicts, task);
-  const stops = new Set([...(await rootsOf(heap)), ...(await keptObjects(judge, goal, task))]);
+  const stops = new Set([
+    ...(await rootsOf(heap)),
+    ...(await keptObjects(judge, goal, task)),
+    ...ceilingOver(heap, goal),
+  ]);
   const lasts = (object: ObjectId) =>
     isLastingClass(judge, object) && !goal.includes(heap.classes.representedBy(object)!.loader);
   const rooted = [...stops].find(
@@ -104,6 +108,21 @@ async function keptObjects(judge: Judge, { objects }: Goal, task: Task): Promise
     return after > 0 && dominates(index, objects[after - 1], object);
   };
   return [...recorded, ...(lowest === undefined ? [] : [lowest])].filter((object) => !goesWithGoal(object));
+}
+
+/** The holder of a lone application field that every path takes. No cut above it can be better, so the search ends there. */
+function ceilingOver(heap: Heap, { objects }: Goal): ObjectId[] {
+  const { index } = heap;
+  let object = objects.length === 1 ? objects[0] : undefined;
+  for (let steps = 0; object !== undefined && steps < READ_AT_EACH_END; steps++) {
+    const holder = index.dominatorOf(object);
+    if (holder !== undefined && index.kindOf(object) !== 'class' && index.referrersOf(object).count === 1) {
+      const [edge] = index.edgesBetween(holder, object);
+      if (isApplications(referenceOf(heap, holder, edge))) return [holder];
+    }
+    object = holder;
+  }
+  return [];
 }
 
 function whyPinned(heap: Heap, [top, next]: ObjectId[]): string {

@@ -25,8 +25,14 @@ export function LeakStatus({
     const suspects = steps.filter(({ suspect }) => suspect).length;
     return (
       <Notice kind="warning">
-        <strong>{suspects > 1 ? `${plural(suspects, 'reference')} are suspect.` : 'Not solved yet.'}</strong>{' '}
-        {unsolved}
+        {suspects > 1 ? (
+          <>
+            <strong>{plural(suspects, 'reference')} are suspect.</strong> From the bottom up, click each
+            UNKNOWN and say whether that object should still exist.
+          </>
+        ) : (
+          unsolved
+        )}
       </Notice>
     );
   }

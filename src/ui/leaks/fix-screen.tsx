@@ -13,7 +13,9 @@ import { ObjectLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';
 import { Badge, Empty, Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
+import { useDump } from '../widgets/use-dump';
 import { useVerdicts } from './use-verdicts';
+import { editVerdict } from './verdict-dialog';
 import './leaks.css';
 
 const PAGE = 100;
@@ -66,6 +68,7 @@ function Planning({ target }: { target: string }) {
 }
 
 function Plan({ plan: { summary, freedBytes, cuts } }: { plan: FixPlan }) {
+  const dump = useDump();
   const [shown, setShown] = useState(PAGE);
   return (
     <div class="leaks">
@@ -80,6 +83,9 @@ function Plan({ plan: { summary, freedBytes, cuts } }: { plan: FixPlan }) {
             <th>In</th>
             <th>Which holds</th>
             <th class="numeric">Retained</th>
+            <th>
+              <span class="visually-hidden">Actions</span>
+            </th>
           </tr>
         </thead>
         <tbody>
@@ -97,6 +103,15 @@ function Plan({ plan: { summary, freedBytes, cuts } }: { plan: FixPlan }) {
               </td>
               <td class="numeric">
                 <Bytes value={to.retainedBytes} />
+              </td>
+              <td class="numeric">
+                <Button
+                  kind="quiet"
+                  title="Record that what it holds is EXPECTED, and plan again"
+                  onClick={() => editVerdict(to, dump, 'EXPECTED')}
+                >
+                  Must stay…
+                </Button>
               </td>
             </tr>
           ))}

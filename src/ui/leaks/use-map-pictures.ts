@@ -6,6 +6,8 @@ const MOST_PICTURES = 60;
 const LONGEST_SIDE = 400;
 /** A smaller block is a few pixels wide. */
 const LEAST_SHARE = 0.0005;
+/** A drawable or a view that is mostly its bitmap stands for it. */
+const WRAPPER_SHARE = 0.8;
 
 const bitmapsIn = (cell: MapCell): MapCell[] =>
   cell.className === 'android.graphics.Bitmap' && cell.address
@@ -24,11 +26,12 @@ export function useMapPictures(root: MapCell): (cell: MapCell) => ImageBitmap | 
     [root],
   );
   const pictures = usePictures(largest, LONGEST_SIDE);
-  return useMemo(
-    () => (cell) => {
-      const picture = pictures?.get(cell.address ?? '');
-      return typeof picture === 'object' ? picture : undefined;
-    },
-    [pictures],
-  );
+  return useMemo(() => {
+    const pictureOf = (cell: MapCell, leastBytes: number): ImageBitmap | undefined => {
+      const [own, heir] = [pictures?.get(cell.address ?? ''), cell.children?.[0]];
+      if (typeof own === 'object') return own;
+      return pictures && heir && heir.bytes >= leastBytes ? pictureOf(heir, leastBytes) : undefined;
+    };
+    return (cell) => pictureOf(cell, WRAPPER_SHARE * cell.bytes);
+  }, [pictures]);
 }

@@ -19,14 +19,26 @@ const MEANINGS: Record<Verdict, string> = {
   UNKNOWN: 'It cannot be told, whatever an inspector says.',
 };
 
-export const editVerdict = (obj: Obj, dump: OpenDump): void =>
-  void showDialog((close) => <VerdictDialog obj={obj} dump={dump} close={() => close()} />);
+export const editVerdict = (obj: Obj, dump: OpenDump, proposed?: Verdict): void =>
+  void showDialog((close) => (
+    <VerdictDialog obj={obj} dump={dump} proposed={proposed} close={() => close()} />
+  ));
 
-function VerdictDialog({ obj, dump, close }: { obj: Obj; dump: OpenDump; close(): void }) {
+function VerdictDialog({
+  obj,
+  dump,
+  proposed,
+  close,
+}: {
+  obj: Obj;
+  dump: OpenDump;
+  proposed?: Verdict;
+  close(): void;
+}) {
   const { address } = obj;
   const { verdicts } = recordedFor(dump);
   const recorded = verdicts.at(address);
-  const [verdict, setVerdict] = useState(recorded?.verdict ?? 'STUCK');
+  const [verdict, setVerdict] = useState(proposed ?? recorded?.verdict ?? 'STUCK');
   const [reason, setReason] = useState(recorded?.reason ?? '');
   const [disagreement, setDisagreement] = useState<Contradictions>();
   const [problem, setProblem] = useState<string>();

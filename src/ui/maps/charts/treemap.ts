@@ -68,12 +68,17 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
   });
   const sharedTitles = visible.filter(sharesTitle).map((block) => ({ block, box: titleOf(block) }));
 
-  /** Under the block's title, over what it holds, which is only the picture's own bytes. */
+  /** Of the nested blocks that stand for one picture, the innermost that is drawn has it. */
+  function pictureOf(block: Block) {
+    const picture = look.picture?.(block.data);
+    return picture && isOpen(block) && look.picture!(block.children![0].data) ? undefined : picture;
+  }
+
   function drawPicture(block: Block) {
-    const picture = levels.has(block) && look.picture?.(block.data);
+    const picture = pictureOf(block);
     if (!picture) return;
     const { x, y, width, height } = boxOf(block);
-    const title = height < LEAST_OPEN.height ? 0 : isOpen(block) && !sharesTitle(block) ? HEADER : 2 * HEADER;
+    const title = height < 2 * HEADER ? 0 : HEADER;
     const room = { width: width - 2 * FRAME, height: height - title - 2 * FRAME };
     const scale = Math.max(0, Math.min(room.width / picture.width, room.height / picture.height));
     const [wide, high] = [picture.width * scale, picture.height * scale];
@@ -84,11 +89,12 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
     const box = boxOf(block);
     const x = box.x + MARGIN + (indents.get(block) ?? 0);
     const room = block.x1 - x - FRAME;
-    if (room < 24 || box.height < 15) return;
+    if (room < 24 || box.height < (pictureOf(block) ? 2 * HEADER : 15)) return;
     const [names, detail] = [look.names(block.data), look.detail(block.data)];
     const y = box.y + Math.min(HEADER + 2, box.height + 1) / 2;
     if (sharesTitle(block)) pen.write(names[0] + JOINER, x, y, { bold: true, faint: true });
-    else if (isOpen(block) || box.height < 36) pen.writeLine(names, detail, x, y, room, isOpen(block));
+    else if (isOpen(block) || box.height < 36 || pictureOf(block))
+      pen.writeLine(names, detail, x, y, room, isOpen(block));
     else if (pen.write(pen.fit(names, room), x, y) > 0) pen.writeDetail(detail, x, y + 15, room);
   }
 
@@ -113,7 +119,7 @@ export function layOutTreemap<Node extends ChartNode<Node>>(root: Node, surface:
         );
       }
       visible.forEach(label);
-      for (const block of top.descendants()) drawPicture(block);
+      visible.forEach(drawPicture);
     },
   };
 }
