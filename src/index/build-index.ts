@@ -38,7 +38,7 @@ export async function buildIndex(
     return await indexParsed(dump, machine, phases, options);
   } catch (error) {
     if (!(error instanceof OutOfMemory)) throw error;
-    throw pastTheCeiling(dump.heap.staging.counts, 'it holds');
+    throw Object.assign(pastTheCeiling(dump.heap.staging.counts, 'it holds'), { cause: error });
   }
 }
 

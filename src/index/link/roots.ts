@@ -74,6 +74,10 @@ export function findRoots(
 
   if (accounting === 'jvm') {
     roots.push(packRoot(BOOT_LOADER, 'system class'));
+    // HotSpot lists no array class as a root, though the boot loader's never go. Edges into roots cost nothing.
+    for (const { object, loader, elementType } of classes) {
+      if (loader === BOOT_LOADER && elementType) roots.push(packRoot(object, 'system class'));
+    }
   } else if (!heap.roots.some(({ kind }) => kind === 'system class')) {
     for (const { object, loader, elementType } of classes) {
       if (loader === BOOT_LOADER && !elementType) roots.push(packRoot(object, 'system class'));

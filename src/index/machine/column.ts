@@ -14,6 +14,7 @@ export type Home = Pick<ByteSource, 'read' | 'stream'>;
 const PAGE_BITS = 14;
 const PAGE_LENGTH = 1 << PAGE_BITS;
 const MOST_PAGES = 256;
+const SHORT_RUN = 32;
 
 /**
  * An array that is in the kernels' memory only when something needs it there.
@@ -47,6 +48,11 @@ export class Column<T extends Values = Values> {
 
   /** The first place in `from..to` that holds `value`, or -1. */
   indexOf(value: number, from: number, to: number): number {
+    // A view for the native search costs more than looking at an object's few fields.
+    if (to - from < SHORT_RUN) {
+      for (let i = from; i < to; i++) if (this.get(i) === value) return i;
+      return -1;
+    }
     for (let start = from; start < to;) {
       const base = this.placed ? 0 : start - (start % PAGE_LENGTH);
       const run = (this.placed ?? this.#page(start >>> PAGE_BITS)).subarray(start - base, to - base);
