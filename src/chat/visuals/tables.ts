@@ -48,7 +48,7 @@ export function tablesOf(answer: Fields, { groupBy }: Fields = {}): Map<string, 
   }
   const tables = Object.entries(answer).flatMap(([key, value]): [string, Table][] => {
     const list = Array.isArray(value) ? value : talliesIn(value);
-    if (list.length === 0 || key === 'warnings') return [];
+    if (list.length === 0 || key === 'warnings' || key === 'labels') return [];
     const records = list.map((row) => cellsOf(isRecord(row) ? row : { [key]: row }, groupBy));
     if (key === 'children' && isRecord(answer.remainder)) {
       records.push({

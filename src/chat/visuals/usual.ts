@@ -21,6 +21,7 @@ export function usualSurface(call: Answered): Surface | undefined {
   const args = parseArguments(call.arguments) ?? {};
   const panel = new Panel();
   for (const key of ['summary', 'note', 'unsolved']) panel.text(answer[key], 'lead');
+  if (Array.isArray(answer.labels)) panel.text(answer.labels.join(' · '), 'lead');
   if (answer.faultyReference) panel.text(`The reference at fault is ${answer.faultyReference}.`, 'lead');
 
   const chains = chainsIn(answer);

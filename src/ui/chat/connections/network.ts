@@ -46,8 +46,8 @@ async function relayedFetch(url: string, { signal: given, ...init }: RequestInit
 }
 
 async function explainSilence(url: string): Promise<Silence> {
-  if (await isDenied(url)) return 'permission';
   if (await isListening(url)) return 'cors';
+  if (await isDenied(url)) return 'permission';
   const isMixed = location.protocol === 'https:' && url.startsWith('http:') && !isLoopback(url);
   return isMixed ? 'insecure' : 'stopped';
 }
@@ -59,8 +59,8 @@ async function isDenied(url: string): Promise<boolean> {
   const name = isLoopback(url)
     ? 'loopback-network'
     : PRIVATE_HOST.test(new URL(url).hostname) && 'local-network';
-  // A page on this machine needs no permission, and a browser that does not know of it asks for none.
-  if (!name || isLoopback(location.href)) return false;
+  if (!name) return false;
+  // A browser that does not know the permission asks for none.
   const status = await navigator.permissions.query({ name: name as PermissionName }).catch(() => undefined);
   return status?.state === 'denied';
 }
