@@ -24,6 +24,8 @@ export interface AppOptions {
   firstVisit?: boolean;
   colorScheme?: 'light' | 'dark';
   viewport?: { width: number; height: number };
+  /** More of Chromium's. */
+  flags?: (host: StaticHost) => string[];
   /** Changes what the host serves before the browser starts. */
   prepare?: (host: StaticHost) => void;
 }
@@ -68,7 +70,7 @@ export class App {
     const { colorScheme, viewport = { width: 1440, height: 900 } } = this.options;
     this.context = await chromium.launchPersistentContext(this.#profile, {
       executablePath: findChromium(),
-      args: FLAGS,
+      args: [...FLAGS, ...(this.options.flags?.(this.host) ?? [])],
       colorScheme,
       viewport,
     });
