@@ -79,8 +79,8 @@ export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: A
     const suffix = kind === 'object array' ? '[]' : '';
     if (classAddress === 0n) return named(`unknown-class${suffix}`);
     const id = idByAddress.get(classAddress) ?? standIn(nameOf(classAddress, suffix), classAddress);
-    // Values are read as the class says, which in a damaged dump may not be what the record holds.
-    return PRIMITIVE_ARRAYS.has(names[id]) ? named(`unknown-class${suffix}`) : id;
+    // Elements are read as the class says, which in a damaged dump may not be what the record holds.
+    return kind === 'object array' && PRIMITIVE_ARRAYS.has(names[id]) ? named('unknown-class[]') : id;
   };
   // Stand-ins that come with an address go first, so that the others' addresses lie beyond them.
   for (const shape of staging.shapes)
