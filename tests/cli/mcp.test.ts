@@ -109,7 +109,7 @@ test("SQL runs in the bundled command, and exports go to the export folder or el
   const sql = `SELECT toString(this['user']) AS name FROM "a.b"`;
   expect((await agent.call('sql_query', { sql })).rows).toEqual([['ada']]);
   await agent.call('export_query', { sql, file: 'names.csv' });
-  expect(readFileSync(join(folder, 'names.csv'), 'utf8')).toMatch(/name\r?\nada/);
+  expect(readFileSync(join(folder, 'names.csv'), 'utf8')).toMatch(/"name"\r\n"ada"/);
   expect(await agent.refusal('export_query', { sql, file: 'names.csv' })).toContain('exists already');
   await call('export_query', { sql, file: 'names.csv' }, { env: { HOLDFAST_EXPORT_DIR: 'out' } });
   expect(readdirSync(join(folder, 'out'))).toEqual(['names.csv']);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { SCENARIOS } from '../leaks/android-app';
 import { BUILT_COMMAND, newHome } from '../support/command';
 import { onPath } from '../support/programs';
-import { PASSWORD, shop } from './shop';
+import { MAPPING, PASSWORD, shop } from './shop';
 
 const { bytes } = shop();
 const leaking = SCENARIOS['two-apart']().dump.bytes();
@@ -17,7 +17,7 @@ test('the report goes to stdout or a file, with what was noted and no heap value
     { heapDump: write('a.hprof', bytes), place: 'overview', text: 'Seen before' },
     { env: { HOLDFAST_VALUES: 'none' } },
   );
-  const { code, stdout, stderr } = await run(['report', 'a.hprof', '--fail-on-leak']);
+  const { code, stdout, stderr } = await run(['report', 'a.hprof']);
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(stdout).toMatch(/^# Heap report: a\\?\.hprof[^]*Seen before/);
   expect(stdout).not.toContain(PASSWORD);
@@ -33,7 +33,13 @@ test('--fail-on-leak fails on a leak, and on a dump that could hide one', async 
   const leak = await run(['report', 'leak.hprof', '--fail-on-leak']);
   expect(leak).toMatchObject({ code: 3, stdout: expect.stringContaining('MainActivity') });
   expect(leak.stderr).toMatch(/1 leak:\n.*Holder\.activity/);
-  const cut = await run(['report', 'cut.hprof', '--fail-on-leak']);
+  const clean = ['report', write('a.hprof', bytes), '--fail-on-leak'];
+  expect(await run(clean)).toMatchObject({ code: 1, stderr: expect.stringContaining('obfuscated') });
+  expect(await run([...clean, '--mapping', write('mapping.txt', MAPPING)])).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+  const cut = await run(['report', 'cut.hprof', '--fail-on-leak', '--mapping', 'mapping.txt']);
   expect(cut).toMatchObject({ code: 1, stderr: expect.stringContaining('cannot be ruled out') });
 });
 

@@ -104,7 +104,7 @@ export function newHome(program = BUILT_COMMAND) {
 /** Packs what has been built, installs that in a prefix of its own with no network, and returns the command. */
 export function installCopy(): string {
   const [source, prefix] = [temporaryFolder(), temporaryFolder()];
-  for (const name of new Set(manifest.files.map((pattern) => pattern.replace(/^docs\/.*/, 'docs')))) {
+  for (const name of manifest.files) {
     cpSync(join(PROJECT, name), join(source, name), { recursive: true });
   }
   // Without `prepare`, which would build again under the other tests.

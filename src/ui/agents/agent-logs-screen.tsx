@@ -76,8 +76,8 @@ function NoSessions({ only }: { only: string | undefined }) {
     return <Notice>This session is not here. It is older than those kept, or was recorded elsewhere.</Notice>;
   return (
     <Empty icon={Bot} title="No agent has called yet">
-      An agent reaches this page through WebMCP or postMessage. Its calls appear here as it makes them, each
-      with its reason.
+      An agent reaches this page through WebMCP, postMessage or the holdfast command. Its calls appear here as
+      it makes them, each with its reason.
     </Empty>
   );
 }
