@@ -39,3 +39,12 @@ test('the largest packages get hues of their own, and keep them on going in', ()
   expect(new Set(outer.legend.map(({ hue }) => hue)).size).toBe(8);
   expect(byPackage(children[4], lastHues).legend).toEqual([outer.entryOf(children[4])]);
 });
+
+test('garbage is grey beside what is alive, and has its packages’ hues from inside', () => {
+  const dead = { ...cell('int[]', 90), strength: 'unreachable' };
+  const garbage = { ...cell(undefined, 90, dead), strength: 'unreachable' };
+  const whole = byPackage(cell(undefined, 100, cell('shop.Cart', 10), garbage), new Map());
+  expect(whole.legend.map(({ label }) => label)).toEqual(['shop', 'garbage']);
+  expect(whole.entryOf(dead).label).toBe('garbage');
+  expect(byPackage(garbage, new Map()).entryOf(dead).label).toBe('primitive arrays');
+});

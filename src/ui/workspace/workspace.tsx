@@ -9,6 +9,7 @@ import { ObjectPane } from '../panes/object-pane';
 import { SCREENS } from '../screens';
 import { screenOf } from '../shell/lazy-parts';
 import { FaultBoundary } from '../widgets/fault-boundary';
+import { useAnswer } from '../widgets/use-answer';
 import { DumpContext } from '../widgets/use-dump';
 import { Banners, UnmetLink } from './banners';
 import { FailedOpen } from './failed-open';
@@ -50,7 +51,10 @@ function DumpView({ tab }: { tab: Tab }) {
 
 function Panes({ tab }: { tab: Tab }) {
   const place = tab.place.value;
-  const address = inspected.value;
+  const wanted = inspected.value;
+  // The screen says that nothing is at an address, and the panes need not repeat it.
+  const found = useAnswer('objects', wanted === undefined ? undefined : { addresses: [wanted] });
+  const address = !found.loading && found.value?.[0] === null ? undefined : wanted;
   const hasSides = address !== undefined || SCREENS[place.kind].keepsPanes;
   const Screen = screenOf(place.kind);
   useEffect(() => {

@@ -27,6 +27,7 @@ test('an object is shown between its chain and its fields', async () => {
   await textOf(chainPane(app)).toContain('No GC root reaches this object');
   await command(app, '0x1234');
   await textOf(page.locator('.middle')).toContain('No object is at 0x1234');
+  await textOf(page.locator('.panes')).not.toContain('Try again');
 });
 
 test('arrays page as values, hex or text, and collections show their contents', async () => {
