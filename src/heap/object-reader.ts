@@ -5,6 +5,9 @@ import { readValue } from '../index/values';
 import type { Classes, Field } from './classes';
 import { FileNeeded } from './refusal';
 
+/** Copying a value here costs less than making a view of it. */
+const ONE_VALUE = new DataView(new ArrayBuffer(8));
+
 /** A place in a primitive array. Only `ValueGate` turns it into a value. */
 export interface PrimitiveElement {
   array: ObjectId;
@@ -65,7 +68,9 @@ export class ObjectReader {
     const width = this.classes.widthOf(type);
     if (offset + width > this.index.lengthOf(object)) return undefined;
     const bytes = this.bytesOf(object, offset, width);
-    return bytes && this.decode(viewOf(bytes), 0, type);
+    if (!bytes) return undefined;
+    for (let place = 0; place < width; place++) ONE_VALUE.setUint8(place, bytes[place]);
+    return this.decode(ONE_VALUE, 0, type);
   }
 
   primitive(object: ObjectId | undefined, name: string): RawValue | undefined {

@@ -10,6 +10,10 @@ export class ObjectSet {
 
   constructor(private readonly objectCount: number) {}
 
+  has(object: ObjectId): boolean {
+    return this.#bits ? (this.#bits[object >>> 3] & (1 << (object & 7))) !== 0 : this.#few.has(object);
+  }
+
   /** False if the object was there already. */
   add(object: ObjectId): boolean {
     if (this.#bits) {

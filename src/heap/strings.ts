@@ -77,7 +77,12 @@ const DECODERS = {
   'utf-16be': new TextDecoder('utf-16be', { ignoreBOM: true }),
 };
 
+/** Up to this length, a decoder takes longer to call than the text to copy. */
+const SHORT_TEXT = 256;
+
 export function decodeText(bytes: Uint8Array, encoding: Encoding): string {
+  if (encoding === 'latin1' && bytes.length <= SHORT_TEXT)
+    return String.fromCharCode.apply(null, bytes as unknown as number[]);
   // The web's "latin1" is Windows-1252, which differs from 0x80 to 0x9f. Widening each byte is exact.
   return encoding === 'latin1'
     ? DECODERS['utf-16le'].decode(new Uint16Array(bytes))

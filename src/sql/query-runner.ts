@@ -14,7 +14,7 @@ import { outlineOf } from './plan';
 import { FetchFirst } from './reading/fetch-first';
 import { heapCalls } from './reading/heap-calls';
 import { QueryReader } from './reading/query-reader';
-import { Cells, columnsDescribedBy, textSelection, type ResultColumn } from './results';
+import { Cells, columnsDescribedBy, numberedColumns, textSelection, type ResultColumn } from './results';
 
 /** A piece of CSV. `isFirst` comes again if the query had to start over, and what came before is then void. */
 export type CsvWriter = (text: string, isFirst: boolean) => Promise<void> | void;
@@ -86,7 +86,7 @@ export class QueryRunner {
       await write(toCsv([columns.map(({ name }) => name)]), true);
       let count = 0;
       for await (const batch of this.database.stream(
-        wrap(`SELECT ${textSelection(columns, 'export')} FROM (`, ')'),
+        wrap(`SELECT ${textSelection(columns, 'export')} FROM (`, `) ${numberedColumns(columns)}`),
       )) {
         const values = columns.map(({ kind }, place) =>
           [...batch.getChildAt(place)!].map((it) => cells.plain(it, kind)),
@@ -126,7 +126,7 @@ export class QueryRunner {
       const columns = this.#describe(wrap);
       const query = wrap(
         `SELECT ${textSelection(columns, 'page')} FROM (FROM (`,
-        `) ${ordering} LIMIT ${kept + 1})`,
+        `) ${ordering} LIMIT ${kept + 1}) ${numberedColumns(columns)}`,
       );
       return { key, reader, columns, table: this.database.run(query), kept };
     });
@@ -179,7 +179,8 @@ export class QueryRunner {
           const problem = problemFor(engineError, statement, translation!, prefix);
           if (!isAboutTypes(engineError)) throw withOqlAdvice(problem, statement.sql);
           firstProblem ??= problem;
-          if (!statement.guesses.tryOthers()) throw withOqlAdvice(firstProblem, statement.sql);
+          if (!statement.guesses.tryOthers(engineError.exception_type !== 'Binder'))
+            throw withOqlAdvice(firstProblem, statement.sql);
         }
       }
     }

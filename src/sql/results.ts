@@ -41,14 +41,18 @@ export function columnsDescribedBy(description: Table): ResultColumn[] {
 /** Every value leaves the engine as text, which is exact for any type that it has. */
 export function textSelection(columns: ResultColumn[], purpose: 'page' | 'export'): string {
   const selected = columns.map(({ kind }, place) => {
-    const column = `#${place + 1}`;
+    const column = `c${place}`;
     if (purpose === 'export')
       return kind === 'object' ? `heap$toString(${column})` : `CAST(${column} AS VARCHAR)`;
     if (kind === 'list') return `CAST(${column}[:${LONGEST_CELL_LIST + 1}] AS VARCHAR[])`;
     return `left(CAST(${column} AS VARCHAR), ${LONGEST_TEXT + 1})`;
   });
-  return selected.map((expression, place) => `${expression} AS c${place}`).join(', ');
+  return selected.map((expression, place) => `${expression} AS text${place}`).join(', ');
 }
+
+/** Goes after the query that `textSelection` reads, whose own names may repeat. */
+export const numberedColumns = (columns: ResultColumn[]): string =>
+  `result(${columns.map((_, place) => `c${place}`).join(', ')})`;
 
 /** Turns the engine's text back into values and objects. */
 export class Cells {

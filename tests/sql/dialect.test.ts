@@ -88,7 +88,15 @@ test.each([
     [[-1, '顧客', 2]],
   ],
   [`SELECT getStaticField(child, 'LIMIT') ${H}`, [['4611686018427387905']]],
+  [
+    `SELECT this['@class']['name'], toString(this['label']), COUNT(*) FROM app.Base GROUP BY this['@class'], this['label'] ORDER BY 2`,
+    [
+      ['app.Base', 'adé', 1],
+      ['app.Base', '顧客', 1],
+    ],
+  ],
   // References as text
+  ["SELECT LISTAGG(label, '+') WITHIN GROUP (ORDER BY id DESC) FROM app.Base", [['顧客+adé']]],
   [
     "SELECT label || '!', CAST(label AS VARCHAR), concat(label, id) FROM app.Base WHERE label LIKE 'a%'",
     [['adé!', 'adé', 'adé1']],

@@ -1,9 +1,10 @@
-import type { ClassId, Edge, ObjectId } from '../../index/model';
+import type { Edge, ObjectId } from '../../index/model';
 import type { Field } from '../classes';
 import type { Collections } from '../collections/collections';
 import { fieldOfEdge } from '../edge-labels';
 import { placeOfElement } from '../element-places';
 import { stepsOf, type ObjectReader } from '../object-reader';
+import { ObjectSet } from '../object-set';
 import { isString, readText, spanIn, textSpanOf } from '../strings';
 import { roleOf, type HolderRole } from './holder-roles';
 import { isSecretName, LONGEST_NAME, wordsOf } from './secret-names';
@@ -11,6 +12,7 @@ import { isSecretName, LONGEST_NAME, wordsOf } from './secret-names';
 /** A value such as `"true"` can have millions of holders. These bound the work for one value. */
 const MOST_HOLDERS = 20_000;
 const MOST_CLIMBED = 300;
+const MOST_NAMES = 10_000;
 /** Finding a neighbour means searching the array. A longer one is data, and not a list of options. */
 const LONGEST_PAIRED_ARRAY = 65_536;
 /** Settings and scraps, which the whole heap shares, and which are no credentials whatever they are called. */
@@ -25,7 +27,10 @@ interface Carrier {
 
 /** Tells a credential by where it is kept: climbs from a value through what only wraps it, reading the names on the way. */
 export class SecretHolders {
-  #roles = new Map<ClassId, HolderRole | undefined>();
+  #roleByClass: (HolderRole | null)[] = [];
+  /** What a climb has passed through to its end, finding nothing. A collection's elements then share the work. */
+  #cleared: ObjectSet | undefined;
+  #verdictByName = new Map<string, boolean>();
 
   constructor(
     private readonly reader: ObjectReader,
@@ -34,11 +39,13 @@ export class SecretHolders {
 
   holdAsSecret(value: ObjectId): boolean {
     const { index } = this.reader;
+    const cleared = (this.#cleared ??= new ObjectSet(index.summary.objectCount));
     const carriers: Carrier[] = [{ object: value }];
-    const seen = new Set([value]);
     const climb = (carrier: Carrier) => {
-      if (seen.size < MOST_CLIMBED && !seen.has(carrier.object)) carriers.push(carrier);
-      seen.add(carrier.object);
+      const { object, element } = carrier;
+      if (carriers.length === MOST_CLIMBED || (!element && cleared.has(object))) return;
+      for (const other of carriers) if (other.object === object) return;
+      carriers.push(carrier);
     };
     let budget = MOST_HOLDERS;
     for (const carrier of carriers) {
@@ -49,6 +56,7 @@ export class SecretHolders {
         if (this.#marksSecret(holder, carrier, climb)) return !SWITCH.test(this.#shortText(value) ?? '');
       }
     }
+    if (budget > 0 && carriers.length < MOST_CLIMBED) for (const { object } of carriers) cleared.add(object);
     return false;
   }
 
@@ -81,6 +89,8 @@ export class SecretHolders {
   /** As in `["--password", value]`, a header list, or a map that alternates keys and values. */
   #inArray(array: ObjectId, held: ObjectId, climb: (carrier: Carrier) => void): boolean {
     const { index } = this.reader;
+    // A node has its key in itself, so its place in a table says nothing.
+    if (this.#roleOf(held)?.passesOn === 'node') return (climb({ object: array }), false);
     if (this.#isConstantPool(array)) return false;
     const { first, end } = index.edgeRangeOf(array);
     let checked = 0;
@@ -107,7 +117,7 @@ export class SecretHolders {
     const role = this.#roleOf(holder);
     if (element && this.#namesSecret(this.#parallelKey(holder, element))) return true;
     if (!role) return false;
-    if (this.#namesSecret(this.#loneKey(holder, object))) return true;
+    if (role.passesOn === 'box' && this.#namesSecret(this.#loneKey(holder, object))) return true;
     const target = (field: Field) => index.targetOf(holder, field.slot!);
     if (role.secretFields.some((field) => target(field) === object)) return true;
     if (role.pairs.some(({ name, value }) => target(value) === object && this.#namesSecret(target(name))))
@@ -152,9 +162,17 @@ export class SecretHolders {
   }
 
   #namesSecret(key: ObjectId | undefined): boolean {
-    // One word, however it is joined, and with no value of its own: a sentence about passwords names nothing.
-    const name = key === undefined ? undefined : this.#shortText(key)?.replace(/\s*[:=]?\s*$/, '');
-    return name !== undefined && !name.includes('=') && name.split(' ').length <= 2 && isSecretName(name);
+    const text = key === undefined ? undefined : this.#shortText(key);
+    if (text === undefined) return false;
+    let verdict = this.#verdictByName.get(text);
+    if (verdict === undefined) {
+      // One word, however it is joined, and with no value of its own: a sentence about passwords names nothing.
+      const name = text.replace(/\s*[:=]?\s*$/, '');
+      verdict = !name.includes('=') && name.split(' ').length <= 2 && isSecretName(name);
+      if (this.#verdictByName.size === MOST_NAMES) this.#verdictByName.clear();
+      this.#verdictByName.set(text, verdict);
+    }
+    return verdict;
   }
 
   /** The text of a string, an enum constant, an array of characters, or a box of one. */
@@ -171,8 +189,8 @@ export class SecretHolders {
 
   #roleOf(object: ObjectId): HolderRole | undefined {
     const record = this.reader.classes.of(object);
-    if (!this.#roles.has(record.id))
-      this.#roles.set(record.id, roleOf(this.reader.classes, this.collections, record));
-    return this.#roles.get(record.id);
+    if (this.#roleByClass[record.id] === undefined)
+      this.#roleByClass[record.id] = roleOf(this.reader.classes, this.collections, record) ?? null;
+    return this.#roleByClass[record.id] ?? undefined;
   }
 }

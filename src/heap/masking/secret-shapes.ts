@@ -31,7 +31,7 @@ const CARD_NUMBER = /^(?:4\d{3}|5[1-5]\d\d|6011|3[47]\d\d)(?:[ -]?\d){11,12}$/;
 /** Whether the text has a credential anywhere in it, going by the text alone. */
 export function hasSecretShape(text: string): boolean {
   if (ANY_SHAPE.test(text) || isCardNumber(text)) return true;
-  if (!HINT.test(text)) return false;
+  if (!/[=:<]|--/.test(text) || !HINT.test(text)) return false;
   for (const assignment of ASSIGNMENTS) {
     for (const [, name = ''] of text.matchAll(assignment)) {
       if (HINT.test(name) && isSecretName(name)) return true;

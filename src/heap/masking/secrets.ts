@@ -13,6 +13,8 @@ const MARGIN = 16_384;
 const BLOCK = 16_384;
 const MOST_REMEMBERED = 50_000;
 
+const Verdict = { unknown: 0, harmless: 1, secret: 2 };
+
 /** Objects that are nothing but a value, so that their primitive fields give it away. */
 const VALUE_CLASS =
   /^java\.(?:lang\.(?:Byte|Character|Short|Integer|Long|Float|Double)|math\.Big\w+|util\.UUID|util\.concurrent\.atomic\.Atomic(?:Integer|Long))$/;
@@ -20,7 +22,11 @@ const VALUE_CLASS =
 /** Tells likely credentials. A string is judged by its array, so the two always agree. */
 export class Secrets {
   #holders: SecretHolders;
+  /** For the blocks of large arrays, and for the names of fields. */
   #verdicts = new Map<string, boolean>();
+  /** A query judges millions. Only the pages that are written take memory. */
+  #verdictByObject: Uint8Array | undefined;
+  #isValueByClass: boolean[] = [];
 
   constructor(
     private readonly reader: ObjectReader,
@@ -33,22 +39,24 @@ export class Secrets {
   inArray(array: ObjectId, start: number, end: number): boolean {
     const length = this.reader.index.lengthOf(array);
     if (length === 0) return false;
+    if (length <= BLOCK) return this.#isSecretObject(array, true);
     const lastBlock = Math.floor(Math.min(Math.max(start, end - 1), length - 1) / BLOCK);
     for (let block = Math.floor(start / BLOCK); block <= lastBlock; block++) {
       if (this.#remembered(`${array}:${block}`, () => this.#looksSecret(array, block))) return true;
     }
-    return this.#isHeldAsSecret(array);
+    return this.#isSecretObject(array, false);
   }
 
   /** For a boxed number and the like. */
   isSecretValue(object: ObjectId): boolean {
-    return VALUE_CLASS.test(this.reader.classes.of(object).name) && this.#isHeldAsSecret(object);
+    const { id, name } = this.reader.classes.of(object);
+    return (this.#isValueByClass[id] ??= VALUE_CLASS.test(name)) && this.#isSecretObject(object, false);
   }
 
   /** For a primitive field. */
   inField(object: ObjectId, field: Field): boolean {
     if (field.type === 'boolean') return false;
-    if (/^(?:hash|hashCode)$/.test(field.name)) {
+    if (field.name === 'hash' || field.name === 'hashCode') {
       // A short password is quickly guessed from its hash code, which a string caches and a map's node copies.
       const { reader } = this;
       const string = isString(reader, object) ? object : reader.reference(object, 'key');
@@ -56,11 +64,17 @@ export class Secrets {
         string !== undefined && isString(reader, string) ? reader.reference(string, 'value') : undefined;
       if (array !== undefined && reader.isArray(array) && this.inArray(array, 0, 1)) return true;
     }
-    return isSecretName(field.name) || this.isSecretValue(object);
+    return this.#remembered(field.name, () => isSecretName(field.name)) || this.isSecretValue(object);
   }
 
-  #isHeldAsSecret(object: ObjectId): boolean {
-    return this.#remembered(String(object), () => this.#holders.holdAsSecret(object));
+  /** By how it is held and, for an array of one block, by its shape too. */
+  #isSecretObject(object: ObjectId, isOneBlock: boolean): boolean {
+    const verdicts = (this.#verdictByObject ??= new Uint8Array(this.reader.index.summary.objectCount));
+    if (verdicts[object] === Verdict.unknown) {
+      const isSecret = (isOneBlock && this.#looksSecret(object, 0)) || this.#holders.holdAsSecret(object);
+      verdicts[object] = isSecret ? Verdict.secret : Verdict.harmless;
+    }
+    return verdicts[object] === Verdict.secret;
   }
 
   #looksSecret(array: ObjectId, block: number): boolean {

@@ -33,6 +33,8 @@ export const ANY_KIND: Kind[] = ['object', 'text', 'long', 'double', 'boolean'];
 
 /** Enough for every mix of three subscripts that could each be anything. */
 const MOST_TRIES = 200;
+/** A guess that fails only as the query runs may have taken long to fail. */
+const TRIES_FOR_A_RUN = 25;
 
 /** What is known of one query's types. It outlives each attempt to run the query. */
 export class Guesses {
@@ -58,8 +60,8 @@ export class Guesses {
   }
 
   /** Moves on to the next mix of guesses, like an odometer. False once there is none. */
-  tryOthers(): boolean {
-    if (++this.#tries > MOST_TRIES) return false;
+  tryOthers(hasRun: boolean): boolean {
+    if ((this.#tries += hasRun ? TRIES_FOR_A_RUN : 1) > MOST_TRIES) return false;
     for (const guess of this.#guesses.values()) {
       guess.place = (guess.place + 1) % guess.options.length;
       if (guess.place > 0) return true;

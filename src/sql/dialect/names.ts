@@ -1,4 +1,4 @@
-import { quoteName, SYNTAX_WORDS } from '../quoting';
+import { quoteName, SYNTAX_WORDS, words } from '../quoting';
 import type { Token } from './tokens';
 
 /** Invisible, so a name that an error or a plan shows still reads right. */
@@ -6,6 +6,9 @@ const MARK = '\u2063';
 
 /** The columns of the dialect's table functions, which are spelled in their macros. */
 export const FUNCTION_COLUMNS = ['this', 'key', 'value', 'name'];
+
+/** Not keywords to the engine, but they must not be marked for differing from a field such as `date`. */
+const OTHER_TYPES = words('DATE DATETIME TINYINT HUGEINT STRING BOOL');
 
 export const unmarked = (text: string): string => text.replaceAll(MARK, '');
 
@@ -36,7 +39,7 @@ export class Names {
   of({ type, key, value }: Token): string {
     if (type === 'quoted' || key === undefined) return this.quoted(value);
     if (SYNTAX_WORDS.has(key)) return value;
-    const isReserved = this.keywords.get(key);
+    const isReserved = OTHER_TYPES.has(key) ? false : this.keywords.get(key);
     if (isReserved === undefined) return this.quoted(value);
     const isKnown =
       this.#columns.has(value) || this.#spellingsByLowerCase.get(value.toLowerCase())?.includes(value);

@@ -18,6 +18,8 @@ export interface Scope {
   tables: Table[];
   tablesByAlias: Map<string, Table>;
   warnings: Set<string>;
+  /** Subscripts that stand by themselves somewhere in a query that groups. Elsewhere they must then read the same. */
+  groupable: Set<string> | undefined;
   /** Translates what a pair of brackets holds: a query, or expressions. */
   inner(nodes: Node[]): Output;
 }

@@ -38,7 +38,10 @@ export function subscriptTerm(scope: Scope, { base, key, form, from, to }: Subsc
   const identity = `${base.identity}${isStatic ? '::' : ''}[${keyText}]`;
 
   function render(wanted?: Kind): Output {
-    const { guesses } = scope;
+    const { guesses, groupable } = scope;
+    if (!wanted) groupable?.add(identity);
+    else if (groupable?.has(identity))
+      return wanted === 'text' ? ['heap$toString(', render(), ')'] : render();
     const place = guesses.siteFor(`${wanted} ${identity}`, () => {
       const likely = path ? likelyKinds(scope, base, path, isStatic, literal) : ANY_KIND;
       const options: Reading[] = wanted ? [wanted] : likely;

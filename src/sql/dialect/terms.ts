@@ -76,8 +76,16 @@ function primaryAt(scope: Scope, nodes: Node[], place: number): [Term, number] {
   }
   const isSyntax = (SYNTAX_WORDS.has(key) && !ALSO_FUNCTIONS.has(key)) || NOT_FUNCTIONS.has(key);
   const definesTable = scope.defined.has(node.value) && nodes[place + 2]?.key === 'AS';
-  if (isName(node) && isParentheses(after) && !isSyntax && !definesTable)
-    return [callTerm(scope, node, after), place + 2];
+  if (isName(node) && isParentheses(after) && !isSyntax && !definesTable) {
+    // The standard puts LISTAGG's order after the call, and the engine inside it.
+    const [within, , order] = nodes.slice(place + 2, place + 5);
+    if (key !== 'LISTAGG' || within?.key !== 'WITHIN' || !isParentheses(order))
+      return [callTerm(scope, node, after), place + 2];
+    return [
+      callTerm(scope, node, { ...after, to: order.to, items: [...after.items, ...order.items] }),
+      place + 5,
+    ];
+  }
   return [tokenTerm(scope, node), place + 1];
 }
 

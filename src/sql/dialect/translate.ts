@@ -39,6 +39,7 @@ export class Statement {
   readonly #tokens: Token[];
   readonly #nodes: Node[];
   readonly #defined: Set<string>;
+  readonly #groupable: Set<string> | undefined;
 
   constructor(
     private readonly heap: Heap,
@@ -57,6 +58,9 @@ export class Statement {
     this.#refuseAllButOneQuery();
     // A first pass finds the tables, whose columns decide how names are written and types are guessed.
     this.#write(new Guesses(), new Set());
+    if (!tokens.some(({ key }) => key === 'GROUP')) return;
+    this.#groupable = new Set();
+    this.#write(new Guesses(), new Set());
   }
 
   translate(): Translation {
@@ -72,6 +76,7 @@ export class Statement {
       names: new Names(this.keywords, columns),
       guesses,
       defined: this.#defined,
+      groupable: this.#groupable,
       tables: this.tables,
       tablesByAlias: this.#tablesByAlias,
       warnings,

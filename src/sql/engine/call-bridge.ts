@@ -20,7 +20,7 @@ interface Description {
   args: { physicalType: string; validityBuffer: number; dataBuffer: number; lengthBuffer?: number }[];
 }
 
-const RESULTS = { int: Int32Array, long: BigInt64Array, float: Float32Array, double: Float64Array };
+const RESULTS = { int: Int32Array, float: Float32Array, double: Float64Array };
 const MOST_ROWS = 2048;
 const MOST_TEXT_BYTES = 2 ** 30;
 
@@ -62,24 +62,24 @@ export class CallBridge {
     columns: ArrayLike<unknown>[],
     rows: number,
   ): number[] {
-    const [a = [], b = [], c = []] = columns as ArrayLike<never>[];
+    const [a, b, c] = columns as (ArrayLike<never> | undefined)[];
     const present = new Uint8Array(rows);
-    const values = new RESULTS[returns === 'text' ? 'double' : returns](rows);
+    // One loop that stored into arrays of every type would be slow for all of them.
+    const numbers = new Float64Array(rows);
+    const longs = new BigInt64Array(returns === 'long' ? rows : 0);
     let textEnd = 0;
     for (let row = 0; row < rows; row++) {
-      const value = call(a[row], b[row], c[row]);
+      const value = call(a![row], b?.[row] as never, c?.[row] as never);
       if (value === null || value === undefined) continue;
       present[row] = 1;
-      if (returns === 'text') {
-        const length = this.#writeText(value as string | Uint8Array, textEnd);
-        values[row] = length;
-        textEnd += length;
-      } else values[row] = returns === 'long' ? BigInt(value as number) : (value as number);
+      if (returns === 'text')
+        textEnd += numbers[row] = this.#writeText(value as string | Uint8Array, textEnd);
+      else if (returns === 'long') longs[row] = BigInt(value as number);
+      else numbers[row] = value as number;
     }
+    const values = returns === 'long' ? longs : returns === 'text' ? numbers : new RESULTS[returns](numbers);
     const [data, lengths] =
-      returns === 'text'
-        ? this.#placeText(engine, values as Float64Array, textEnd)
-        : [copyIn(engine, values), 0];
+      returns === 'text' ? this.#placeText(engine, numbers, textEnd) : [copyIn(engine, values), 0];
     return [data, copyIn(engine, present), lengths];
   }
 
@@ -93,7 +93,13 @@ export class CallBridge {
       this.#text = larger;
     }
     const bytes = this.#text;
-    if (typeof text === 'string') return encoder.encodeInto(text, bytes.subarray(start)).written;
+    if (typeof text === 'string') {
+      // Calling the encoder takes longer than copying a short name.
+      let copied = 0;
+      for (let code; copied < text.length && (code = text.charCodeAt(copied)) < 0x80;)
+        bytes[start + copied++] = code;
+      return copied === text.length ? copied : encoder.encodeInto(text, bytes.subarray(start)).written;
+    }
     let end = start;
     for (let place = 0; place < text.length; place++) {
       const code = text[place];

@@ -1,110 +1,63 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import uPlot from 'uplot';
-import 'uplot/dist/uPlot.min.css';
-import type { Cell, Page } from '../../sql/model';
-import { dark } from '../theme/theme';
+import { useMemo, useState } from 'preact/hooks';
+import { isObjectCell, plainValueOf, type Cell, type ColumnKind, type Page } from '../../sql/model';
 import { Segmented } from '../widgets/buttons';
+import { formatBytes, formatCount } from '../widgets/format';
 import { Select } from '../widgets/inputs';
+import { nameOf } from '../widgets/links';
+import { Plot } from '../widgets/plot/plot';
+import type { Point } from '../widgets/plot/plot-model';
 import { Empty } from '../widgets/states';
-import { CellView } from './cell-view';
 
 const FORMS = [
-  { value: 'bars', label: 'Bars' },
+  { value: 'bar', label: 'Bars' },
   { value: 'line', label: 'Line' },
+  { value: 'pie', label: 'Pie' },
 ] as const;
+
+const ABOUT_BYTES = /bytes|retained|shallow/i;
 
 /** One column of numbers, against another column. */
 export function ResultChart({ page: { columns, kinds, rows, total } }: { page: Page }) {
   const all = columns.map((label, value) => ({ label, value }));
   const numeric = all.filter(({ value }) => kinds[value] === 'number');
-  const [along, setAlong] = useState(
-    Math.max(
-      0,
-      kinds.findIndex((kind) => kind !== 'number'),
-    ),
-  );
+  const [along, setAlong] = useState(all.find(({ value }) => kinds[value] !== 'number')?.value ?? 0);
   const [measured, setMeasured] = useState(numeric.at(-1)?.value ?? 0);
-  const [form, setForm] = useState<'bars' | 'line'>(kinds[along] === 'time' ? 'line' : 'bars');
+  const [form, setForm] = useState<(typeof FORMS)[number]['value']>(kinds[along] === 'time' ? 'line' : 'bar');
+  const { points, series } = useMemo(() => {
+    const name = columns[measured];
+    const points = rows.map((row) => pointOf(row[along], kinds[along], row[measured]));
+    if (form === 'line') points.sort((a, b) => (a.x ?? 0) - (b.x ?? 0));
+    return { points, series: [{ name, format: ABOUT_BYTES.test(name) ? formatBytes : formatNumber }] };
+  }, [rows, along, measured, form]);
   if (numeric.length === 0)
     return <Empty>A chart needs a column of numbers, such as COUNT(*) or retainedSize(this).</Empty>;
-
-  const isOrdered = kinds[along] === 'time' || kinds[along] === 'number';
-  const points = rows.map((row): [Cell, Cell] => [row[along], row[measured]]);
   return (
-    <div class="sql-chart">
+    <div class="sql-chart" tabIndex={0}>
       <div class="row">
+        <Segmented label="Form" options={FORMS} value={form} onChange={setForm} />
         <Select label="Values" options={numeric} value={measured} onChange={setMeasured} />
         by
         <Select label="Labels" options={all} value={along} onChange={setAlong} />
-        {isOrdered && <Segmented label="Form" options={FORMS} value={form} onChange={setForm} />}
-        {total > rows.length && <span class="muted">The first {rows.length} rows</span>}
+        {total > rows.length && <span class="muted">Of the first {rows.length} rows</span>}
       </div>
-      {form === 'line' && isOrdered ? (
-        <Line points={points} labels={[columns[along], columns[measured]]} isTime={kinds[along] === 'time'} />
-      ) : (
-        <Bars points={points} label={`${columns[measured]} by ${columns[along]}`} />
-      )}
+      <Plot kind={form} label={`${columns[measured]} by ${columns[along]}`} points={points} series={series} />
     </div>
   );
 }
 
-const finite = (cell: Cell) => (cell !== null && Number.isFinite(Number(cell)) ? Number(cell) : null);
+const formatNumber = (value: number) =>
+  Number.isInteger(value) ? formatCount(value) : String(Number(value.toPrecision(4)));
 
-/** Lying down, since labels are long and may be links. */
-function Bars({ points, label }: { points: [Cell, Cell][]; label: string }) {
-  const sizes = points.map(([, value]) => Math.abs(finite(value) ?? 0));
-  const largest = Math.max(...sizes) || 1;
-  return (
-    <div class="sql-bars" role="list" aria-label={label} tabIndex={0}>
-      {points.map(([name, value], row) => (
-        <div role="listitem">
-          <span class="truncate">
-            <CellView cell={name} />
-          </span>
-          <span>
-            <i
-              class={Number(value) < 0 ? 'negative' : undefined}
-              style={{ width: `${(100 * sizes[row]) / largest}%` }}
-            />
-          </span>
-          <span class="numeric">
-            <CellView cell={value} />
-          </span>
-        </div>
-      ))}
-    </div>
-  );
-}
+const finite = (value: unknown) =>
+  value !== null && Number.isFinite(Number(value)) ? Number(value) : undefined;
 
-function Line({ points, labels, isTime }: { points: [Cell, Cell][]; labels: string[]; isTime: boolean }) {
-  const host = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const element = host.current!;
-    const colour = (name: string) => getComputedStyle(element).getPropertyValue(name);
-    const xOf = (cell: Cell) =>
-      finite(isTime ? Date.parse(`${String(cell).replace(' ', 'T')}Z`) / 1000 : cell);
-    const placed = points.flatMap(([x, y]) => (xOf(x) === null ? [] : [[xOf(x)!, finite(y)] as const]));
-    placed.sort((a, b) => a[0] - b[0]);
-    const axis = {
-      stroke: colour('--muted'),
-      grid: { stroke: colour('--border'), width: 1 },
-      ticks: { show: false },
-    };
-    const size = () => ({ width: element.clientWidth, height: Math.max(80, element.clientHeight - 36) });
-    const plot = new uPlot(
-      {
-        ...size(),
-        scales: { x: { time: isTime } },
-        tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'UTC'),
-        axes: [axis, { ...axis, size: 90 }],
-        series: [{ label: labels[0] }, { label: labels[1], stroke: colour('--hue-1'), width: 2 }],
-      },
-      [placed.map(([x]) => x), placed.map(([, y]) => y)],
-      element,
-    );
-    const observer = new ResizeObserver(() => plot.setSize(size()));
-    observer.observe(element);
-    return () => (observer.disconnect(), plot.destroy());
-  }, [points, dark.value]);
-  return <div class="sql-line" ref={host} role="img" aria-label={`${labels[1]} by ${labels[0]}`} />;
+function pointOf(name: Cell, kind: ColumnKind, value: Cell): Point {
+  const label = String(plainValueOf(name));
+  const values = [finite(value) ?? null];
+  if (isObjectCell(name)) {
+    const short = name.text ?? name.preview ?? `${nameOf(name)} ${name.address}`;
+    return { label: short, title: label, values, place: { kind: 'object', address: name.address } };
+  }
+  const x = kind === 'time' ? Date.parse(`${label.replace(' ', 'T')}Z`) : kind === 'number' ? name : null;
+  return { label, values, x: finite(x) };
 }

@@ -43,6 +43,18 @@ export interface Chosen {
   from: number;
 }
 
+/** Left to Chromium, this would write a style attribute to keep the old text's colour, which the page's policy reports. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { from, to, empty } = view.state.selection.main;
+  if (empty || inputType !== 'insertText' || data === null) return false;
+  const typing = () => view.state.update(view.state.replaceSelection(data), { userEvent: 'input.type' });
+  const isHandled = view.state
+    .facet(EditorView.inputHandler)
+    .some((handle) => handle(view, from, to, data, typing));
+  if (!isHandled) view.dispatch(typing());
+  return true;
+}
+
 /** CodeMirror, set up for the dialect. */
 export class SqlEditor {
   readonly #view: EditorView;
@@ -70,6 +82,7 @@ export class SqlEditor {
         [history(), lineNumbers(), bracketMatching(), closeBrackets(), editorTheme],
         placeholder('SELECT * FROM java.lang.Thread'),
         EditorView.contentAttributes.of({ 'aria-label': 'SQL query', tabindex: '0' }),
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.updateListener.of((update) => update.docChanged && commands.changed(this.text)),
       ],
     });
