@@ -149,13 +149,13 @@ const textAt = (engine: Module, start: number, length: number) =>
 function argumentOf(engine: Module, arg: Description['args'][0], pointers: Float64Array, rows: number) {
   const { buffer } = engine.HEAPU8;
   const present = new Uint8Array(buffer, pointers[arg.validityBuffer], rows);
-  const data = new (arg.physicalType === 'INT32' ? Int32Array : Float64Array)(
-    buffer,
-    pointers[arg.dataBuffer],
-    rows,
-  );
+  const start = pointers[arg.dataBuffer];
+  const data =
+    arg.physicalType === 'INT32'
+      ? new Int32Array(buffer, start, rows)
+      : new Float64Array(buffer, start, rows);
   if (arg.lengthBuffer === undefined)
     return present.includes(0) ? Array.from(data, (value, row) => (present[row] ? value : null)) : data;
   const lengths = new Float64Array(buffer, pointers[arg.lengthBuffer], rows);
-  return Array.from(data, (start, row) => (present[row] ? textAt(engine, start, lengths[row]) : null));
+  return Array.from(data, (text, row) => (present[row] ? textAt(engine, text, lengths[row]) : null));
 }

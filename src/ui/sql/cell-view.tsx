@@ -8,10 +8,10 @@ export function CellView({ cell }: { cell: Cell }) {
   if (Array.isArray(cell))
     return <>[{cell.map((item, place) => [place > 0 && ', ', <CellView cell={item} />])}]</>;
   if (typeof cell === 'string') return <span title={cell}>{cell}</span>;
-  // A year or a port reads better without a separator.
+  // A year reads better without a separator.
   return (
     <>
-      {Number.isInteger(cell) && Math.abs(cell as number) >= 100_000
+      {Number.isInteger(cell) && Math.abs(cell as number) >= 10_000
         ? formatCount(cell as number)
         : String(cell)}
     </>
