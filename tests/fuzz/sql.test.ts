@@ -10,7 +10,8 @@ import { mangleText } from './mangle-text';
 import { SMALL_HEAPS } from './small-heaps';
 
 const QUERIES = [
-  ...EXAMPLES.map(({ sql }) => sql),
+  // A recursive query that loses its condition is meant never to end. Only a timeout or Cancel stops it.
+  ...EXAMPLES.map(({ sql }) => sql).filter((sql) => !sql.includes('RECURSIVE')),
   `SELECT s.this['buffer.[1]'], "user" || '!', getSize(this) FROM instanceof."app.Session" s ORDER BY id DESC LIMIT 2`,
   'WITH a AS (SELECT this, size FROM java.util.LinkedList) SELECT e.* FROM a, TABLE(getValues(a.this)) e -- all',
   'SELECT COUNT(*), SUM(length(this)) FROM byte[] WHERE getAddress(this) > 0x10 /* some */ UNION SELECT 1, 2;',
