@@ -34,8 +34,8 @@ const ERROR = 'java.lang.OutOfMemoryError';
 const MOST_FRAMES = 12;
 /** A program in a loop can make any number, and one is enough. */
 const MOST_EXAMINED = 1000;
-/** A heap that is less full than this was not what ran out, unless one allocation was huge. */
-const FULL = 0.5;
+/** A list that outgrows the heap can fail with a third of it in use. With less than this, one allocation was huge. */
+const FULL = 0.25;
 
 const KIND_BY_MESSAGE: [RegExp, Shortage][] = [
   [/direct (?:buffer )?memory|^Map failed/i, 'direct memory'],
@@ -180,15 +180,18 @@ async function explain(
       : 'the memory was freed before the dump was written';
     return elsewhere(`${fullness}, so probably ${cause}.`);
   }
+  const fullness = limit
+    ? `${formatPercent(Math.min(1, reachable.bytes / limit))} of the heap is in use. `
+    : '';
   return {
-    heapExplainsIt: true,
-    explanation: 'That may be only the last straw: the cause is what fills the heap.',
+    heapExplainsIt: limit === undefined ? undefined : true,
+    explanation: `${fullness}The code that failed may be innocent: the cause is what fills the heap.`,
   };
 }
 
 /** A dump does not record `-Xmx`, but the limit on direct memory is a copy of it unless it was set. */
 function heapLimit(heap: Heap): number | undefined {
-  const { reader, classes, collections, values } = heap;
+  const { reader, classes, collections } = heap;
   const [vm] = [...classes.named('jdk.internal.misc.VM'), ...classes.named('sun.misc.VM')];
   const field = vm?.statics.find(({ name }) => name === 'directMemory');
   const saved = vm && heap.file && reader.staticReference(vm.name, 'savedProps');
@@ -200,6 +203,5 @@ function heapLimit(heap: Heap): number | undefined {
   };
   for (const { key, value } of properties.entries())
     if (textIn(key) === 'sun.nio.MaxDirectMemorySize' && textIn(value) !== '-1') return undefined;
-  const limit = values.staticField(field);
-  return typeof limit === 'number' ? limit : undefined;
+  return Number(field.value);
 }

@@ -98,6 +98,16 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     group: 'Problems',
     load: () => import('./suspects/suspects-screen'),
   },
+  object: { title: 'Object', icon: Box, load: () => import('./panes/object-screen') },
+  leaks: { title: 'Leaks', icon: Droplets, group: 'Problems', load: () => import('./leaks/leaks-screen') },
+  fix: { title: 'Fix planner', icon: Scissors, group: 'Problems', load: () => import('./leaks/fix-screen') },
+  bitmaps: { title: 'Bitmaps', icon: Images, load: () => import('./leaks/bitmaps-screen') },
+  chat: {
+    title: 'Chat',
+    icon: Sparkles,
+    group: 'Investigation',
+    load: () => import('./chat/chat-screen'),
+  },
   compare: {
     title: 'Compare',
     icon: GitCompareArrows,
@@ -121,16 +131,6 @@ export const SCREENS: { [Kind in PlaceKind]: ScreenEntry<Kind> } = {
     icon: Stethoscope,
     group: 'Problems',
     load: () => import('./inspections/inspections-screen'),
-  },
-  object: { title: 'Object', icon: Box, load: () => import('./panes/object-screen') },
-  leaks: { title: 'Leaks', icon: Droplets, group: 'Problems', load: () => import('./leaks/leaks-screen') },
-  fix: { title: 'Fix planner', icon: Scissors, group: 'Problems', load: () => import('./leaks/fix-screen') },
-  bitmaps: { title: 'Bitmaps', icon: Images, load: () => import('./leaks/bitmaps-screen') },
-  chat: {
-    title: 'Chat',
-    icon: Sparkles,
-    group: 'Investigation',
-    load: () => import('./chat/chat-screen'),
   },
   starred: {
     title: 'Starred',

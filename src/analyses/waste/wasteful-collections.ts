@@ -37,8 +37,8 @@ export interface WastefulCollections {
   rows: WasteRow[];
 }
 
-/** The JDK keeps one box for each small number, which nobody can save. */
-const BOX_CACHE = /^java\.lang\.\w+\$\w+Cache$/;
+/** The JDK's one box for each small number, and the JVM's made-up statics, which nobody can save. */
+const JVMS_OWN = /^(?:Byte|Character|Short|Integer|Long)\$\w+Cache\.|\.<\w+>$/;
 
 export async function wastefulCollections(
   heap: Heap,
@@ -78,7 +78,7 @@ async function findWaste(heap: Heap, task: Task) {
     (a, b) => b.worstBytes - a.worstBytes,
   )) {
     const named = { className: classes.all[classId].name, ...holderKeys.name(key), kind: WASTE_KINDS[kind] };
-    if (named.kind === 'boxed' && BOX_CACHE.test(named.holderClass ?? '')) continue;
+    if (JVMS_OWN.test(named.holder)) continue;
     const name = JSON.stringify(named);
     const row = rows.get(name) ?? { ...named, collections: 0, wastedBytes: 0, worst };
     row.collections += collections;

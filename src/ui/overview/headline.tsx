@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import type { LeakSuspects } from '../../analyses/suspects/leak-suspects';
 import { CompactMap } from '../maps/compact-map';
 import { OutOfMemoryNotice } from '../suspects/alarms';
@@ -5,7 +6,6 @@ import { Said } from '../suspects/said';
 import { messageOf, plural } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { useAnswer } from '../widgets/use-answer';
-import { useState } from 'preact/hooks';
 
 /** Says what is wrong in a sentence, over a picture of the heap. */
 export function Headline() {

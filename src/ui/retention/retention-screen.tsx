@@ -1,7 +1,8 @@
+import { useState } from 'preact/hooks';
 import type { Choice } from '../../analyses/chosen-objects';
 import type { KeeperRow } from '../../analyses/immediate-dominators';
 import type { RetainedRow } from '../../analyses/retained-set';
-import type { PlaceOf } from '../../investigation/place';
+import { normalAddress, type PlaceOf } from '../../investigation/place';
 import { go } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
 import { Segmented } from '../widgets/buttons';
@@ -15,7 +16,6 @@ import { bytesColumn, countColumn, shareColumn } from '../widgets/table/columns'
 import type { Column } from '../widgets/table/table-model';
 import { useAskedRows } from '../widgets/table/use-asked-rows';
 import { VirtualTable } from '../widgets/table/virtual-table';
-import { normalAddress } from '../../investigation/place';
 
 const VIEWS = [
   { value: 'keepers', label: 'Who keeps them' },
@@ -82,7 +82,12 @@ const KEEPER_COLUMNS: Column<KeeperRow>[] = [
 ];
 
 function Keepers({ choice }: { choice: Choice }) {
-  const [rows, first] = useAskedRows('immediateDominators', choice, (answer) => answer.rows);
+  const [skips, setSkips] = useState(true);
+  const [rows, first] = useAskedRows(
+    'immediateDominators',
+    { ...choice, skip: skips ? undefined : '' },
+    (answer) => answer.rows,
+  );
   const main = first?.rows[0];
   return (
     <>
@@ -98,7 +103,12 @@ function Keepers({ choice }: { choice: Choice }) {
               'Most of this is kept by the runtime itself, or in several ways at once.'
             )
           }
-          advice="A keeper is an object’s nearest dominator that is not an array or the platform’s own."
+          advice={
+            <label class="row">
+              <input type="checkbox" checked={skips} onChange={() => setSkips(!skips)} />
+              Look past arrays and the platform’s classes, to the program’s own
+            </label>
+          }
         />
       )}
       <VirtualTable label="Keepers" columns={KEEPER_COLUMNS} rows={rows} empty="There are no such objects." />

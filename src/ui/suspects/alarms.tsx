@@ -1,10 +1,10 @@
+import type { OutOfMemory } from '../../analyses/out-of-memory';
+import type { Place } from '../../investigation/place';
 import { PlaceLink } from '../widgets/links';
 import { Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
 import { useDump } from '../widgets/use-dump';
 import { Said } from './said';
-import type { OutOfMemory } from '../../analyses/out-of-memory';
-import type { Place } from '../../investigation/place';
 
 /** Every program has a few small buffers. */
 const NOTABLE_BYTES = 1e6;

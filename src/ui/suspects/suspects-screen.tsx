@@ -6,7 +6,7 @@ import type { ScreenProps } from '../screens';
 import { Frames } from '../threads/frames';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
-import { formatBytes, formatCount } from '../widgets/format';
+import { formatBytes, formatCount, formatPercent } from '../widgets/format';
 import { ClassLink, ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
 import { useAnswer } from '../widgets/use-answer';
@@ -59,9 +59,9 @@ function Shares({ suspects, bytesInUse }: LeakSuspects) {
   const rest = suspects.reduce((left, { heldBytes }) => left - heldBytes, bytesInUse);
   return (
     <div class="suspect-shares">
-      {suspects.map(({ heldBytes }, place) => (
+      {suspects.map(({ heldBytes, share }, place) => (
         <span class="truncate" style={{ flexGrow: heldBytes, '--hue': hueOf(place) }}>
-          <strong>{place + 1}</strong> {formatBytes(heldBytes)}
+          <strong>Suspect {place + 1}</strong> · {formatPercent(share)}
         </span>
       ))}
       <span class="truncate" style={{ flexGrow: rest }} title={`Everything else: ${formatBytes(rest)}`}>

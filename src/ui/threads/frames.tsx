@@ -5,8 +5,14 @@ import { formatCount, withoutHiddenSuffix } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';
 import './threads.css';
 
+const LEAST_NOTABLE_BYTES = 10_000;
+
 /** A stack, top first, with what each frame's locals retain. The platform's frames recede. */
 export function Frames({ frames }: { frames: Frame[] }) {
+  const largest = frames
+    .flatMap(({ locals }) => locals)
+    .reduce((most, { retainedBytes }) => Math.max(most, retainedBytes), 0);
+  const notable = Math.max(LEAST_NOTABLE_BYTES, largest / 10);
   return (
     <ol class="frames plain-list">
       {frames.map(({ text, locals, repeats }) => (
@@ -15,7 +21,7 @@ export function Frames({ frames }: { frames: Frame[] }) {
             {withoutHiddenSuffix(text)} {repeats && `×${formatCount(repeats)}`}
           </div>
           {locals.map((local) => (
-            <div class="frame-local">
+            <div class={local.retainedBytes >= notable ? 'frame-local notable' : 'frame-local'}>
               <span class="truncate">
                 <ObjectLink obj={local} />
               </span>

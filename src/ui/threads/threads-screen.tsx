@@ -30,7 +30,7 @@ const COLUMNS: Column<ThreadRow>[] = [
     value: nameOf,
     cell: (row) => (
       <span class="truncate">
-        <PlaceLink place={{ kind: 'object', address: row.object.address }}>{nameOf(row)}</PlaceLink>{' '}
+        <PlaceLink place={{ kind: 'threads', address: row.object.address }}>{nameOf(row)}</PlaceLink>{' '}
         {row.isVirtual && <Badge>virtual</Badge>}
       </span>
     ),
