@@ -9,6 +9,8 @@ import { chosenApp } from './window/window-settings';
 
 /** MCP clients wait about two seconds after hanging up before they kill a server. */
 const SAVING_PATIENCE_MS = 1500;
+/** A client may first start a copy only to ask for its protocol version, and that one must open no window. */
+const PROBE_MS = 1500;
 
 /** Where `holdfast mcp` sends its calls. */
 export interface Backing {
@@ -74,11 +76,12 @@ export function inWindow(paths: string[], givenApp: string | undefined): Backing
     );
   }
 
-  stay();
+  const unasked = setTimeout(() => access ?? stay(), toPresent.length > 0 ? PROBE_MS : 0);
   return {
     desk,
     stay,
     async close() {
+      clearTimeout(unasked);
       leaving.abort();
       await (await access?.catch(() => undefined))?.own?.stop();
     },

@@ -114,3 +114,29 @@ test("SQL runs in the bundled command, and exports go to the export folder or el
   await call('export_query', { sql, file: 'names.csv' }, { env: { HOLDFAST_EXPORT_DIR: 'out' } });
   expect(readdirSync(join(folder, 'out'))).toEqual(['names.csv']);
 });
+
+test.each(PROTOCOL_VERSIONS)(
+  'on %s, a dump opens one window, and the handshake does not wait for it',
+  async (version) => {
+    const { mcp, write, link, launched } = newHome();
+    const { client } = await mcp([write('a.hprof', bytes)], { version });
+    expect((await client.listTools()).tools).toHaveLength(TOOLS.length);
+    expect((await fetch(await link())).status).toBe(200);
+    expect(launched()).toHaveLength(1);
+  },
+);
+
+test('a call that is cancelled or times out, and a dump that is closed as it opens, leave the server working', async () => {
+  const { mcp, write } = newHome();
+  const agent = await mcp(['--no-ui', SAMPLE]);
+  await agent.call('close_heap_dump');
+  await agent.call('open_heap_dump', { path: write('a.hprof', bytes) });
+  const sql = 'WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t';
+  expect(await agent.refusal('sql_query', { sql, timeoutSeconds: 0.5 })).toContain('timed out');
+  const stop = new AbortController();
+  const endless = agent.result('sql_query', { sql }, { signal: stop.signal });
+  await agent.client.ping();
+  stop.abort();
+  await expect(endless).rejects.toThrow();
+  expect((await agent.call('sql_query', { sql: 'SELECT 1' })).rows).toEqual([[1]]);
+});

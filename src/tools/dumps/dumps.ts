@@ -74,11 +74,16 @@ export class Dumps {
   }
 
   /** Resolves within milliseconds, with the dumps listed and opening. One that is open already is joined. */
-  async openFiles(picked: PickedFile[], options: Partial<DumpOptions> = {}): Promise<OpenDump[]> {
+  async openFiles(
+    picked: PickedFile[],
+    options: Partial<DumpOptions> | 'as last time' = {},
+  ): Promise<OpenDump[]> {
     const opening = groupFragments(picked).map(async (group) => {
       try {
         const [files] = await Promise.all([identify(this.platform, group), this.loaded]);
-        return this.#open(files.origin, files, options);
+        if (options !== 'as last time') return this.#open(files.origin, files, options);
+        const { accounting, snapshot } = this.library.entryOf(files.origin.fingerprint)?.options ?? {};
+        return this.#open(files.origin, files, { accounting, snapshot });
       } catch (error) {
         const fileName = refName(group[0] as PickedFile);
         const dump = this.#add({ fileName, fileBytes: 0, modified: 0, fingerprint: '' }, group);
