@@ -10,6 +10,7 @@ import { FileNeeded, isFileNeeded, Refusal } from '../heap/refusal';
 import { buildIndex } from '../index/build-index';
 import { loadIndex, saveIndex } from '../index/cache';
 import type { HeapIndex } from '../index/heap-index';
+import { busyColumn } from '../index/machine/busy-columns';
 import { Machine } from '../index/machine/machine';
 import type { EarlyHistogramRow, IndexProgress, IndexSummary } from '../index/model';
 import type { Task } from '../index/task';
@@ -52,6 +53,7 @@ export class DumpSession {
   #files: FileRef[] | undefined;
   #fromCache = false;
   #saved = false;
+  #isLoading = false;
   readonly #questions = new Map<number, AbortController>();
   readonly #lulls = new Lulls();
 
@@ -109,6 +111,7 @@ export class DumpSession {
       );
     } finally {
       this.#questions.delete(id);
+      void this.#loadBusyColumns();
     }
   }
 
@@ -153,6 +156,22 @@ export class DumpSession {
     } catch (error) {
       return `The index could not be cached, because ${storageCause(error)}. The dump works as usual, and will be indexed again the next time.`;
     }
+  }
+
+  /** In the gaps between questions. After a failure it stays off, and the next read of that column reports it. */
+  async #loadBusyColumns(): Promise<void> {
+    const next = () => busyColumn(this.#machine, Object.values(this.#index.columns));
+    if (this.#isLoading || !this.#index) return;
+    this.#isLoading = true;
+    try {
+      for (let column; (column = next());) {
+        await this.#lulls.next(LULL_MS);
+        await this.#machine.hold([column], () => {});
+      }
+    } catch {
+      return;
+    }
+    this.#isLoading = false;
   }
 
   async #readMapping({ content }: MappingFile): Promise<Mapping> {

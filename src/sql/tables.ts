@@ -2,7 +2,7 @@ import type { Heap } from '../heap/heap';
 import type { ClassRecord, ValueType } from '../index/model';
 import { SqlProblem, type Span } from './model';
 import { tableInSql } from './quoting';
-import { frameRows } from './reading/frames';
+import { frameCount } from './reading/frames';
 import { closestTo, didYouMean } from './suggest';
 
 export const CLASS = 'java.lang.Class';
@@ -73,7 +73,7 @@ export function instanceCounts(heap: Heap): Float64Array {
 export function findTable(heap: Heap, name: string, span?: Span): Table {
   const { classes } = heap;
   if (name === FRAMES || (name === 'ThreadStackFrames' && classes.named(name).length === 0)) {
-    const rows = heap.cached('sql frame count', () => frameRows(heap).length);
+    const rows = heap.cached('sql frame count', () => frameCount(heap));
     return { name: FRAMES, className: undefined, classes: [], rows, columns: FRAME_COLUMNS };
   }
   const subclasses = name.startsWith(SUBCLASSES) && classes.named(name).length === 0;

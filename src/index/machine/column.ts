@@ -14,6 +14,8 @@ export type Home = Pick<ByteSource, 'read' | 'stream'>;
 const PAGE_BITS = 14;
 const PAGE_LENGTH = 1 << PAGE_BITS;
 const MOST_PAGES = 256;
+/** A search that goes on reads ever more pages at once, up to this many. */
+const LONGEST_READ = 32;
 const SHORT_RUN = 32;
 
 /**
@@ -23,6 +25,8 @@ const SHORT_RUN = 32;
 export class Column<T extends Values = Values> {
   /** Set by `ColumnMemory` alone. */
   placed: T | undefined;
+  /** Since it was last in the kernels' memory. */
+  pageReads = 0;
   #pages = new Map<number, T>();
 
   constructor(
@@ -55,7 +59,9 @@ export class Column<T extends Values = Values> {
     }
     for (let start = from; start < to;) {
       const base = this.placed ? 0 : start - (start % PAGE_LENGTH);
-      const run = (this.placed ?? this.#page(start >>> PAGE_BITS)).subarray(start - base, to - base);
+      const ahead = Math.min(LONGEST_READ, 4 + ((start - from) >>> PAGE_BITS), (to - base) / PAGE_LENGTH);
+      const values = this.placed ?? this.#page(start >>> PAGE_BITS, Math.ceil(ahead));
+      const run = values.subarray(start - base, to - base);
       const found = run.indexOf(value);
       if (found >= 0) return start + found;
       start += run.length;
@@ -71,20 +77,26 @@ export class Column<T extends Values = Values> {
 
   forgetPages(): void {
     this.#pages.clear();
+    this.pageReads = 0;
   }
 
-  #page(number: number): T {
-    let page = this.#pages.get(number);
-    if (!page) {
-      const width = this.type.BYTES_PER_ELEMENT;
-      const length = Math.min(PAGE_LENGTH, this.length - number * PAGE_LENGTH);
-      // Copied, because the source's bytes need not be aligned.
-      const bytes = new Uint8Array(this.read(number * PAGE_LENGTH * width, length * width));
-      page = new this.type(bytes.buffer, 0, length);
+  /** If it must be read, up to `count` pages are read at once. */
+  #page(number: number, count = 1): T {
+    return this.#pages.get(number) ?? this.#readPages(number, count);
+  }
+
+  #readPages(first: number, count: number): T {
+    const width = this.type.BYTES_PER_ELEMENT;
+    const length = Math.min(count * PAGE_LENGTH, this.length - first * PAGE_LENGTH);
+    // Copied, because the source's bytes need not be aligned.
+    const { buffer } = new Uint8Array(this.read(first * PAGE_LENGTH * width, length * width));
+    const values = new this.type(buffer, 0, length);
+    for (let page = 0; page < count; page++, this.pageReads++) {
+      this.#pages.delete(first + page);
       if (this.#pages.size === MOST_PAGES) this.#pages.delete(this.#pages.keys().next().value!);
-      this.#pages.set(number, page);
+      this.#pages.set(first + page, values.subarray(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH) as T);
     }
-    return page;
+    return this.#pages.get(first)!;
   }
 }
 

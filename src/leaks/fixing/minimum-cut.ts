@@ -4,6 +4,7 @@ import { checkpoint, type Task } from '../../index/task';
 import { Climb } from '../chains/climb';
 import { isApplications } from '../chains/diagnosis';
 import { referenceOf } from '../chains/links';
+import { Rooms } from './rooms';
 
 export const MOST_CUTS = 5000;
 /** What clearing a field costs. The platform's cost one more, which can break a tie but never outweigh a field. */
@@ -32,12 +33,12 @@ export function minimumCut(
 ): Promise<Cut> {
   return Climb.from(heap, targets, task, async (climb): Promise<Cut> => {
     for (const source of sources.stops) climb.stopAt(source);
-    /** By target and then source: how much more can flow between them. */
-    const rooms = new Map<ObjectId, Map<ObjectId, number>>();
+    const costOf = costsIn(heap);
+    const rooms = new Rooms(heap.index.summary.objectCount);
     const roomFor = (source: ObjectId, target: ObjectId) =>
-      rooms.get(target)?.get(source) ?? costOf(heap, source, target);
+      rooms.get(source, target) ?? costOf(source, target);
     const setRoom = (source: ObjectId, target: ObjectId, room: number) => {
-      if (!rooms.get(target)?.set(source, room)) rooms.set(target, new Map([[source, room]]));
+      rooms.set(source, target, room);
       climb.stopAt(target);
     };
 
@@ -46,7 +47,7 @@ export function minimumCut(
       const object = climb.objectAt(place);
       if (!sources.has(object)) {
         const [full, open]: ObjectId[][] = [[], []];
-        for (const [source, room] of rooms.get(object) ?? []) (room === 0 ? full : open).push(source);
+        rooms.forEachSource(object, (source, room) => (room === 0 ? full : open).push(source));
         await climb.goPast(place, full, open);
         continue;
       }
@@ -67,11 +68,14 @@ export function minimumCut(
       climb.restart();
     }
 
-    const edges = [...rooms].flatMap(([target, bySource]) =>
-      [...(climb.hasSeen(target) ? bySource.keys() : [])]
-        .filter((source) => !climb.hasSeen(source))
-        .flatMap((source) => strongEdges(heap, source, target).map((edge) => ({ source, edge }))),
-    );
+    const edges: { source: ObjectId; edge: Edge }[] = [];
+    rooms.forEachTarget((target) => {
+      if (!climb.hasSeen(target)) return;
+      rooms.forEachSource(target, (source) => {
+        if (climb.hasSeen(source)) return;
+        for (const edge of strongEdges(heap, source, target)) edges.push({ source, edge });
+      });
+    });
     return { edges };
   });
 }
@@ -79,12 +83,25 @@ export function minimumCut(
 const strongEdges = ({ index }: Heap, source: ObjectId, target: ObjectId) =>
   [...index.edgesBetween(source, target)].filter(({ strength }) => strength === 'strong');
 
-function costOf(heap: Heap, source: ObjectId, target: ObjectId): number {
-  let cost = heap.classes.of(source).object === target ? Infinity : 0;
-  for (const edge of strongEdges(heap, source, target)) {
+/** What it costs to clear every strong reference from one object to another. */
+function costsIn(heap: Heap): (source: ObjectId, target: ObjectId) => number {
+  const { index, classes } = heap;
+  const costsByClass: number[][] = [];
+  function costOfEdge(source: ObjectId, edge: Edge): number {
     const reference = referenceOf(heap, source, edge);
     const isField = reference.kind !== 'implied' && reference.kind !== 'local';
-    cost += isField ? FIELD + Number(!isApplications(reference)) : Infinity;
+    return isField ? FIELD + Number(!isApplications(reference)) : Infinity;
   }
-  return cost;
+  return (source, target) => {
+    const { id, object } = classes.of(source);
+    let cost = object === target ? Infinity : 0;
+    for (const edge of index.edgesBetween(source, target)) {
+      if (edge.strength !== 'strong') continue;
+      cost +=
+        edge.via.kind === 'field'
+          ? ((costsByClass[id] ??= [])[edge.via.slot] ??= costOfEdge(source, edge))
+          : costOfEdge(source, edge);
+    }
+    return cost;
+  };
 }

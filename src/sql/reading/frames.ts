@@ -12,6 +12,14 @@ export interface FrameRow {
 
 const PLACES_BY_LINE: Record<number, string> = { [-2]: 'Compiled Method', [-3]: 'Native Method' };
 
+/** How many `frameRows` there are, without making them. */
+export function frameCount({ index, mapping }: Heap): number {
+  let count = 0;
+  for (const { frames } of index.threads)
+    for (const frame of frames) count += restoreFrame(frame, mapping).length;
+  return count;
+}
+
 export function frameRows(heap: Heap): FrameRow[] {
   return heap.index.threads.flatMap((thread) => {
     const { frames } = stackOf(heap, thread);
