@@ -21,17 +21,17 @@ import {
 } from '../harness.mjs';
 
 const PROGRAM = fileURLToPath(new URL('../../build/cli/holdfast.js', import.meta.url));
-const CALL_ROUNDS = 15;
+const CALL_ROUNDS = 9;
 
 export default async function ({ rounds, seed }) {
-  const path = await jvmDump('service', 24, { seed });
+  const path = await jvmDump('service', 10, { seed });
   const dropped = await bestOf(rounds, () => measureOpen(path));
   const ways = {
     'A drop in the browser': dropped,
     'mcp --no-ui': await bestOf(rounds, () => withHome((env) => openOverMcp(env, ['--no-ui'], path))),
     'mcp, in a paired window': await bestOf(rounds, () => withHome((env) => openInWindow(env, path))),
   };
-  const opens = table('Opening 24M objects, to the first answers');
+  const opens = table('Opening 10M objects, to the first answers');
   for (const [Way, { seconds }] of Object.entries(ways)) {
     opens({ Way, Time: inSeconds(seconds), 'Of a drop': ratio(seconds, dropped.seconds) });
   }
