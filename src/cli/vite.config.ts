@@ -20,6 +20,8 @@ export default defineConfig({
       input: ['src/cli/holdfast.ts', ...threads.map((name) => `${THREADS}/${name}`)],
       // Optional native parts of `ws`.
       external: ['bufferutil', 'utf-8-validate'],
+      // DuckDB's own loader uses it.
+      checks: { eval: false },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },
   },

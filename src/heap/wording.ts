@@ -2,9 +2,11 @@
 import { simpleName, type Obj } from './obj';
 
 const UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
-const counts = new Intl.NumberFormat('en-US');
+/** Made on first use: it takes 10 ms, which a `holdfast call` would notice. */
+let counts: Intl.NumberFormat | undefined;
 
-export const formatCount = (count: number): string => counts.format(count);
+export const formatCount = (count: number): string =>
+  (counts ??= new Intl.NumberFormat('en-US')).format(count);
 
 /** Three significant digits, in powers of 1,000. */
 export function formatBytes(bytes: number): string {

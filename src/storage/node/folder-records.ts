@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, watch } from 'node:fs';
+import { closeSync, constants, existsSync, mkdirSync, openSync, rmSync, watch, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RecordChange, RecordFilter, RecordStore, StoredRecord } from '../record-store';
 import { namesIn, readJson, writeWhole } from './files';
@@ -48,7 +48,14 @@ export class FolderRecords implements RecordStore {
     for (const folder of doomed.size > 0 ? this.#folders({}) : []) {
       for (const name of namesIn(folder)) if (doomed.has(name)) rmSync(join(folder, name), { force: true });
     }
-    writeWhole(join(this.folder, STAMP), JSON.stringify(randomUUID()));
+    // In place: replacing or emptying a file makes ext4 wait for the disk.
+    mkdirSync(this.folder, { recursive: true });
+    const stamp = openSync(join(this.folder, STAMP), constants.O_WRONLY | constants.O_CREAT);
+    try {
+      writeSync(stamp, JSON.stringify(randomUUID()));
+    } finally {
+      closeSync(stamp);
+    }
   }
 
   watch(listener: (change: RecordChange) => void): void {
