@@ -9,20 +9,35 @@ import { startTools } from '../support/tools';
 import { checkEvents } from './conformance';
 import { startModelServer, type Script } from './model-server';
 
-export const network: Network = { fetch, explainSilence: async () => 'stopped', origin: 'https://example.com' };
+export const network: Network = {
+  fetch,
+  explainSilence: async () => 'stopped',
+  origin: 'https://example.com',
+};
 
 export function sessionsDump() {
   const dump = new HprofBuilder();
   const sessions = Array.from({ length: 300 }, (_, id) =>
-    dump.instance('shop.Session', { user: `customer-${id}`, city: dump.string('Lisbon'), buffer: dump.primitives('byte', 4000 + id) }),
+    dump.instance('shop.Session', {
+      user: `customer-${id}`,
+      city: dump.string('Lisbon'),
+      buffer: dump.primitives('byte', 4000 + id),
+    }),
   );
-  const registry = dump.instance('shop.Registry', { sessions: dump.arrayList(sessions), motto: 'see 0xdead for 77 GB' });
+  const registry = dump.instance('shop.Registry', {
+    sessions: dump.arrayList(sessions),
+    motto: 'see 0xdead for 77 GB',
+  });
   dump.class('shop.Main', { statics: { registry } });
   return { dump, sessions, registry };
 }
 
 /** A conversation between the real registry and the server at `url`. Every run's events are checked. */
-export async function converseWith(url: string, provider: ProviderName, { model = 'coder', key = undefined as string | undefined } = {}) {
+export async function converseWith(
+  url: string,
+  provider: ProviderName,
+  { model = 'coder', key = undefined as string | undefined } = {},
+) {
   const shop = sessionsDump();
   const tools = startTools();
   const dump = await tools.open('shop.hprof', shop.dump);
@@ -30,7 +45,10 @@ export async function converseWith(url: string, provider: ProviderName, { model 
   const client = clientOf({ provider, url, key }, network);
   const replies: Reply[] = [];
 
-  async function ask(question: string, { contextTokens = 32_768, patience = {}, onEvent = (_event: any, _run: Run) => {} } = {}) {
+  async function ask(
+    question: string,
+    { contextTokens = 32_768, patience = {}, onEvent = (_event: any, _run: Run) => {} } = {},
+  ) {
     const streamed: unknown[] = [];
     const options: RunOptions = {
       conversation: 'c1',
@@ -52,7 +70,10 @@ export async function converseWith(url: string, provider: ProviderName, { model 
 
 export async function startChat(provider: ProviderName, script: Script = [], options = {}) {
   const server = await startModelServer(script);
-  return { server, ...(await converseWith(provider === 'ollama' ? server.url : `${server.url}/v1`, provider, options)) };
+  return {
+    server,
+    ...(await converseWith(provider === 'ollama' ? server.url : `${server.url}/v1`, provider, options)),
+  };
 }
 
 export const noticesOf = ({ steps }: Reply) => steps.flatMap(({ notices }) => notices).join('\n');
@@ -60,5 +81,12 @@ export const noticesOf = ({ steps }: Reply) => steps.flatMap(({ notices }) => no
 /** A surface's components, each with what its binding leads to as `data`. */
 export function partsOf(reply: Reply, id: string): any[] {
   const { components, data } = surfaceFrom(reply.surfaces.get(id))!;
-  return components.map((part) => ({ ...part, data: data[Object.values<any>(part).find((value) => value.path)?.path.slice(1)] }));
+  return components.map((part) => ({
+    ...part,
+    data: data[
+      Object.values<any>(part)
+        .find((value) => value.path)
+        ?.path.slice(1)
+    ],
+  }));
 }

@@ -17,7 +17,10 @@ function catalog() {
     }
     return [option.shape.component.value, schema];
   });
-  return Catalog.fromJson({ catalogId: CATALOG_ID, components: Object.fromEntries(components) }, 'v0.9' as any);
+  return Catalog.fromJson(
+    { catalogId: CATALOG_ID, components: Object.fromEntries(components) },
+    'v0.9' as any,
+  );
 }
 
 /** Throws unless A2UI's own processor takes the messages, and every binding leads to data. */
@@ -28,7 +31,8 @@ export function checkSurface(operations: any[]) {
   const surface = processor.model.getSurface(operations[0].createSurface.surfaceId)!;
   for (const component of operations[1].updateComponents.components) {
     expect(surface.componentsModel.get(component.id)?.type).toBe(component.component);
-    for (const { path } of Object.values<any>(component)) if (path) expect(surface.dataModel.get(path)).toBeDefined();
+    for (const { path } of Object.values<any>(component))
+      if (path) expect(surface.dataModel.get(path)).toBeDefined();
   }
 }
 

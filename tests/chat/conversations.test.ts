@@ -16,10 +16,16 @@ async function imported(text: string) {
 }
 
 test('a run that is saved as it goes reads back whole, and a deleted chat stays deleted', async () => {
-  const { ask, tools, identity } = await startChat('ollama', [call('histogram', { limit: 2 }), { text: 'Two classes.' }]);
+  const { ask, tools, identity } = await startChat('ollama', [
+    call('histogram', { limit: 2 }),
+    { text: 'Two classes.' },
+  ]);
   const conversations = new Conversations(tools.records, identity);
   const saved: Promise<void>[] = [];
-  const reply = await ask('Largest?', { onEvent: ({ type }, run) => void (/FINISHED/.test(type) && saved.push(conversations.save('c1', run.reply))) });
+  const reply = await ask('Largest?', {
+    onEvent: ({ type }, run) =>
+      void (/FINISHED/.test(type) && saved.push(conversations.save('c1', run.reply))),
+  });
   await Promise.all(saved);
   const exported = () => exportInvestigation(tools.records, { fileName: 'shop.hprof', identity });
   const file = await exported();
@@ -34,7 +40,11 @@ test('a run that is saved as it goes reads back whole, and a deleted chat stays 
 test('a chat from the first version still opens, and a damaged record is passed over', async () => {
   const file = readFileSync(new URL('version-1.holdfast.txt', import.meta.url), 'utf8');
   const [reply] = (await imported(file)).repliesIn('c1');
-  expect(reply).toMatchObject({ question: 'Largest?', outcome: { kind: 'answered' }, steps: [{ calls: [{ result: { ref: 'r1' } }] }, { text: 'Two classes.' }] });
+  expect(reply).toMatchObject({
+    question: 'Largest?',
+    outcome: { kind: 'answered' },
+    steps: [{ calls: [{ result: { ref: 'r1' } }] }, { text: 'Two classes.' }],
+  });
   expect(partsOf(reply, 'r1')[1]).toMatchObject({ kind: 'bar', data: { rows: { length: 2 } } });
   const [rest] = (await imported(file.replace('"delta":"Two classes."', '"delta":7'))).repliesIn('c1');
   expect(rest.steps).toHaveLength(1);
@@ -43,7 +53,13 @@ test('a chat from the first version still opens, and a damaged record is passed 
 test('an address is taken as people paste it', () => {
   expect(serverUrlFrom(' localhost:1234/v1/ ', 'ollama')).toBe('http://localhost:1234');
   expect(serverUrlFrom('example.com/api/v1/chat/completions', 'openai')).toBe('https://example.com/api/v1');
-  for (const bad of ['', 'ftp://example.com', 'https://me:secret@example.com', 'https://example.com/?key=1', 'https://*.example.com']) {
+  for (const bad of [
+    '',
+    'ftp://example.com',
+    'https://me:secret@example.com',
+    'https://example.com/?key=1',
+    'https://*.example.com',
+  ]) {
     expect(() => serverUrlFrom(bad, 'openai'), bad).toThrow();
   }
 });

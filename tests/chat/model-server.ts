@@ -20,7 +20,9 @@ export interface Turn {
 
 export type Script = (Turn | ((request: any) => Turn))[];
 
-export const call = (name: string, args = {}): Turn => ({ calls: [[name, { reason: `to see the ${name}`, ...args }]] });
+export const call = (name: string, args = {}): Turn => ({
+  calls: [[name, { reason: `to see the ${name}`, ...args }]],
+});
 
 const fragmentsOf = (text = '') => text.match(/[^]{1,7}/gu) ?? [];
 
@@ -34,7 +36,10 @@ export async function startModelServer(script: Script = []) {
     chats: [] as any[],
     cors: true,
     key: undefined as string | undefined,
-    models: { coder: { capabilities: ['completion', 'tools'] }, poet: { capabilities: ['completion'] } } as Record<string, object>,
+    models: {
+      coder: { capabilities: ['completion', 'tools'] },
+      poet: { capabilities: ['completion'] },
+    } as Record<string, object>,
     openStreams: 0,
   };
 
@@ -43,7 +48,9 @@ export async function startModelServer(script: Script = []) {
     const { method = '', url: path = '', headers } = request;
     const body = text && JSON.parse(text);
     const json = (value: unknown, status = 200, more = {}) =>
-      void response.writeHead(status, { 'Content-Type': 'application/json', ...more }).end(JSON.stringify(value));
+      void response
+        .writeHead(status, { 'Content-Type': 'application/json', ...more })
+        .end(JSON.stringify(value));
     requests.push({ method, path, headers, body });
     if (!state.cors) return void response.writeHead(403).end();
     response.setHeader('Access-Control-Allow-Origin', '*');
@@ -77,9 +84,13 @@ export async function startModelServer(script: Script = []) {
   return Object.assign(state, { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, stop });
 }
 
-async function streamAsOllama(response: ServerResponse, { text, reasoning, calls = [], ending, until }: Turn) {
+async function streamAsOllama(
+  response: ServerResponse,
+  { text, reasoning, calls = [], ending, until }: Turn,
+) {
   const send = (line: object) => response.write(`${JSON.stringify(line)}\n`);
-  const say = (more: object, rest = {}) => send({ message: { role: 'assistant', content: '', ...more }, done: false, ...rest });
+  const say = (more: object, rest = {}) =>
+    send({ message: { role: 'assistant', content: '', ...more }, done: false, ...rest });
   response.writeHead(200, { 'Content-Type': 'application/x-ndjson' }).flushHeaders();
   for (const thinking of fragmentsOf(reasoning)) say({ thinking });
   for (const content of fragmentsOf(text)) say({ content });
@@ -89,21 +100,36 @@ async function streamAsOllama(response: ServerResponse, { text, reasoning, calls
   if (!ending || ending === 'length') say({}, { done: true, done_reason: ending ?? 'stop' });
 }
 
-async function streamAsOpenAi(response: ServerResponse, { text, reasoning, calls = [], ending, until }: Turn) {
+async function streamAsOpenAi(
+  response: ServerResponse,
+  { text, reasoning, calls = [], ending, until }: Turn,
+) {
   const send = (chunk: object) => response.write(`data: ${JSON.stringify(chunk)}\n\n: PROCESSING\n\n`);
-  const say = (delta: object, finish_reason: string | null = null) => send({ choices: [{ delta, finish_reason }] });
+  const say = (delta: object, finish_reason: string | null = null) =>
+    send({ choices: [{ delta, finish_reason }] });
   response.writeHead(200, { 'Content-Type': 'text/event-stream' }).flushHeaders();
   for (const piece of fragmentsOf(reasoning)) say({ reasoning: piece });
   if (reasoning) say({ reasoning_details: [{ type: 'reasoning.encrypted', data: 'sealed' }] });
   for (const content of fragmentsOf(text)) say({ content });
   await until;
   // Every call starts before any ends, and their fragments take turns.
-  calls.forEach(([name], index) => say({ tool_calls: [{ index, id: `call_${index}`, function: { name, arguments: '' } }] }));
-  const pieces = calls.map(([, args]) => [...fragmentsOf(typeof args === 'string' ? args : JSON.stringify(args))]);
+  calls.forEach(([name], index) =>
+    say({ tool_calls: [{ index, id: `call_${index}`, function: { name, arguments: '' } }] }),
+  );
+  const pieces = calls.map(([, args]) => [
+    ...fragmentsOf(typeof args === 'string' ? args : JSON.stringify(args)),
+  ]);
   while (pieces.some((left) => left.length > 0)) {
-    pieces.forEach((left, index) => left.length > 0 && say({ tool_calls: [{ index, function: { arguments: left.shift() } }] }));
+    pieces.forEach(
+      (left, index) =>
+        left.length > 0 && say({ tool_calls: [{ index, function: { arguments: left.shift() } }] }),
+    );
   }
-  if (ending === 'error') send({ error: { code: 502, message: 'the runner crashed' }, choices: [{ delta: {}, finish_reason: 'error' }] });
+  if (ending === 'error')
+    send({
+      error: { code: 502, message: 'the runner crashed' },
+      choices: [{ delta: {}, finish_reason: 'error' }],
+    });
   if (ending && ending !== 'length') return;
   const finish = ending ?? (calls.length > 0 ? 'tool_calls' : 'stop');
   say({}, finish);

@@ -35,8 +35,14 @@ export async function startOllama() {
   await expect.poll(() => fetch(url).then(({ ok }) => ok), { timeout: 30_000 }).toBe(true);
 
   writeFileSync(join(home, 'toy.gguf'), toyModel(`<tool_call>${JSON.stringify(CALL)}</tool_call>`));
-  for (const [name, template] of [['mute', '{{ .Prompt }}'], ['toy', WITH_TOOLS]]) {
-    writeFileSync(join(home, 'Modelfile'), `FROM ./toy.gguf\nTEMPLATE """${template}"""\nPARAMETER num_thread 1\n`);
+  for (const [name, template] of [
+    ['mute', '{{ .Prompt }}'],
+    ['toy', WITH_TOOLS],
+  ]) {
+    writeFileSync(
+      join(home, 'Modelfile'),
+      `FROM ./toy.gguf\nTEMPLATE """${template}"""\nPARAMETER num_thread 1\n`,
+    );
     await promisify(execFile)(OLLAMA!, ['create', name], { env, cwd: home });
   }
   return url;

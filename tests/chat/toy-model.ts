@@ -19,7 +19,10 @@ function entry([key, type, value]: [string, keyof typeof WRITERS, any]) {
 }
 
 export function toyModel(sentence: string): Buffer {
-  const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${Buffer.of(byte).toString('hex').toUpperCase()}>`);
+  const bytes = Array.from(
+    { length: 256 },
+    (_, byte) => `<0x${Buffer.of(byte).toString('hex').toUpperCase()}>`,
+  );
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, sentence];
   const { normal, unknown, control, byte } = TOKEN_TYPES;
   const [end, said] = [2, tokens.length - 1];
@@ -48,16 +51,29 @@ export function toyModel(sentence: string): Buffer {
     ['token_embd', tokens.length, (token, at) => Number(at === Number(token === said))],
     ['output', tokens.length, (token, at) => 20 * Number(token === [said, end][at])],
     ...['output_norm', 'blk.0.attn_norm', 'blk.0.ffn_norm'].map((name): any => [name, 1, () => 1]),
-    ...['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down'].map((name): any => [`blk.0.${name}`, WIDTH, () => 0]),
+    ...['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down'].map((name): any => [
+      `blk.0.${name}`,
+      WIDTH,
+      () => 0,
+    ]),
   ];
   const weights = tensors.map(([, rows, weight]) =>
-    bytesOf(Float32Array.from({ length: rows * WIDTH }, (_, at) => weight(Math.floor(at / WIDTH), at % WIDTH))),
+    bytesOf(
+      Float32Array.from({ length: rows * WIDTH }, (_, at) => weight(Math.floor(at / WIDTH), at % WIDTH)),
+    ),
   );
   const directory = tensors.flatMap(([name, rows], at) => {
     const shape = rows === 1 ? [WIDTH] : [WIDTH, rows];
     const offset = weights.slice(0, at).reduce((sum, { length }) => sum + length, 0);
     return [text(`${name}.weight`), u32(shape.length), ...shape.map(u64), u32(0), u64(offset)];
   });
-  const head = Buffer.concat([Buffer.from('GGUF'), u32(3), u64(tensors.length), u64(facts.length), ...facts.flatMap(entry), ...directory]);
+  const head = Buffer.concat([
+    Buffer.from('GGUF'),
+    u32(3),
+    u64(tensors.length),
+    u64(facts.length),
+    ...facts.flatMap(entry),
+    ...directory,
+  ]);
   return Buffer.concat([head, Buffer.alloc(-head.length & (ALIGNMENT - 1)), ...weights]);
 }

@@ -6,7 +6,14 @@ import { checkEvents, checkSurface } from './conformance';
 import { call, type Turn } from './model-server';
 
 const draw = (args: object): Turn => ({ calls: [['draw', args]] });
-const SHAPES = { Summary: DATA.cards, Chart: DATA.table, Table: DATA.table, Chain: DATA.steps, Text: DATA.text, Markdown: DATA.text };
+const SHAPES = {
+  Summary: DATA.cards,
+  Chart: DATA.table,
+  Table: DATA.table,
+  Chain: DATA.steps,
+  Text: DATA.text,
+  Markdown: DATA.text,
+};
 
 test('every kind of result draws by itself, from data that the window can read', async () => {
   const { ask, server, registry, sessions } = await startChat('ollama');
@@ -48,7 +55,9 @@ test('a drawing holds the stored figures, and takes the place of the usual one',
   const { rows } = await tools.agent().call('histogram', { limit: 5, sortBy: 'shallow' });
   const [root, chart] = partsOf(first, 'r1');
   expect([first.surfaces.size, root.title, chart.kind, chart.rows]).toEqual([1, 'Shares', 'pie', 4]);
-  expect(chart.data.rows.map((row) => [row[chart.label].title, row[chart.values[0]]])).toEqual(rows.map((row) => [row.className, row.shallowBytes]));
+  expect(chart.data.rows.map((row) => [row[chart.label].title, row[chart.values[0]]])).toEqual(
+    rows.map((row) => [row.className, row.shallowBytes]),
+  );
   const second = await ask('Line');
   expect(partsOf(second, 'drawing-1')).toMatchObject([{ source: 'r1' }, { kind: 'line' }, {}]);
   expect(partsOf(second, 'drawing-2')[1]).toMatchObject({ component: 'Markdown', data: '# Plan' });
@@ -64,8 +73,17 @@ test('a model cannot draw figures of its own', async () => {
     { text: 'Sorry.' },
   ]);
   const reply = await ask('?');
-  const refusals = callsOf([reply]).filter(({ result }) => result!.failed).map(({ result }) => result!.text);
-  expect(refusals).toEqual([/no result to draw/, /no argument "data"/, /numeric columns. These are: objects/, /r1 \(histogram\)/].map((text) => expect.stringMatching(text)));
+  const refusals = callsOf([reply])
+    .filter(({ result }) => result!.failed)
+    .map(({ result }) => result!.text);
+  expect(refusals).toEqual(
+    [
+      /no result to draw/,
+      /no argument "data"/,
+      /numeric columns. These are: objects/,
+      /r1 \(histogram\)/,
+    ].map((text) => expect.stringMatching(text)),
+  );
   expect([...reply.surfaces.keys()]).toEqual(['r1']);
 });
 

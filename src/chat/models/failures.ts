@@ -35,8 +35,9 @@ export function silenceFailure(silence: Silence, server: Server, origin: string)
     stopped: `Nothing answers at ${host}: the server is not running, or cannot be reached. ${
       isOllama ? 'Start it with “ollama serve”' : 'Check it and your network'
     }, and check the Server URL.${
- // A question that is dismissed leaves no trace.
- origin.startsWith('https:') ? ' If the browser asks about your local network, allow it.' : ''}`,
+      // A question that is dismissed leaves no trace.
+      origin.startsWith('https:') ? ' If the browser asks about your local network, allow it.' : ''
+    }`,
     cors: `${host} is running, but does not allow requests from this page (CORS). ${
       isOllama ? `Restart Ollama with OLLAMA_ORIGINS=${origin}` : `Add ${origin} to its allowed origins`
     } and try again.`,
