@@ -23,9 +23,11 @@ function catalog() {
   );
 }
 
+const CATALOG = catalog();
+
 /** Throws unless A2UI's own processor takes the messages, and every binding leads to data. */
 export function checkSurface(operations: any[]) {
-  const processor = new MessageProcessor([catalog()], undefined, { validationConfig: STRICT_VALIDATION });
+  const processor = new MessageProcessor([CATALOG], undefined, { validationConfig: STRICT_VALIDATION });
   for (const operation of operations) A2uiMessageSchema.parse(operation);
   processor.processMessages(operations);
   const surface = processor.model.getSurface(operations[0].createSurface.surfaceId)!;

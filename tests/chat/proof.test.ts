@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { claimsIn, keepingUnits } from '../../src/chat/proof/claims';
-import { Evidence, tally } from '../../src/chat/proof/evidence';
+import { Evidence, linesOfClaims, tally } from '../../src/chat/proof/evidence';
 import { answersOf } from '../../src/chat/run/reply';
 import { formatBytes } from '../../src/heap/wording';
 import { seededRandom } from '../support/random';
@@ -18,7 +18,7 @@ test.each([
     'a 4-byte field, 12kB, 1.5 GiB, 2,5 MB and 3 megabytes',
     ['4-byte', '12kB', '1.5 GiB', '2,5 MB', '3 megabytes'],
   ],
-  ['1,200 sessions, 3 maps, in 2024, Main.java:42, JDK 17.0.2, 2 buffers', ['1,200']],
+  ['1,200 sessions, 3 maps, in 2024, Main.java:10042, localhost:11434, JDK 17.0.2, 2 buffers', ['1,200']],
   ['byte[1048576], Session$$Lambda+0x00007f0a4c086000, Outer$12345', []],
   ['Session@0x10, 10-20 MB, 5 MB/10 MB', ['0x10', '20 MB', '5 MB', '10 MB']],
   [keepingUnits('**5** GB and `7` kB'), ['5 GB', '7 kB']],
@@ -60,6 +60,21 @@ test('of two figures that fit, the one that the sentence is about is the source'
     subject: 'a.Session',
     value: 2_100_001,
   });
+});
+
+test('two equal sizes are each read with their own line', () => {
+  const text = '| Cart | 2 MB |\n| Session | 2 MB |';
+  const lineOf = linesOfClaims(text);
+  expect([...claimsIn(text), ...claimsIn(text)].map(lineOf)).toEqual(`${text}\n${text}`.split('\n'));
+});
+
+test('a suspect’s summary counts, but not the heap text that it quotes', () => {
+  const summary = 'The thread “worker 9 GB” holds 1,175 sessions, of about 14.6 kB each.';
+  expect(holds(evidenceOf({ suspects: [{ summary }] }, 'leak_suspects'), '14.6 kB, 1,175 and 9 GB')).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });
 
 test('a query does not prove a figure that it was given', () => {

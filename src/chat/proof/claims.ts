@@ -23,7 +23,8 @@ export function claimsIn(prose: string): Claim[] {
     // A comma before anything but three digits is a decimal one.
     const plain = digits.replace(/[,\u202f\u2009](?=\d{3}(?!\d))/g, '').replace(',', '.');
     const [, decimals = ''] = plain.split('.');
-    if (!unit && (digits.length < LEAST_FIGURE_LENGTH || decimals)) return [];
+    const isPortOrLine = /\w:$/.test(prose.slice(Math.max(0, at - 2), at));
+    if (!unit && (digits.length < LEAST_FIGURE_LENGTH || decimals || isPortOrLine)) return [];
     const [value, half] = [Number(plain), 0.5 / 10 ** decimals.length];
     const ranges = scalesOf(unit ?? 'b').map((scale): [number, number] => [
       (value - half) * scale,

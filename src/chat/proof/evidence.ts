@@ -13,16 +13,23 @@ export interface Fact {
   value: number | string;
   /** The class or the name of the row that has it. */
   subject?: string;
+  /** How one of Holdfast's own sentences put it, when that is all that the result has. */
+  words?: string;
 }
 
 /** These repeat what people and models wrote. */
 const HEARSAY = new Set(['read_notes', 'take_note', 'agent_log', 'sql_reference', 'explain_sql']);
+
+/** Their summaries are Holdfast's own sentences, with figures such as an average that no field has. */
+const SUMMARISING = new Set(['leak_suspects', 'list_leaks']);
 
 /** What a conversation's results bear out. Text is never evidence: a heap string can spell any address or size. */
 export class Evidence {
   /** The newest call's first. */
   readonly #figures: Fact[] = [];
   readonly #addresses = new Map<string, Fact>();
+  /** A reply is drawn again and again while the next one streams. */
+  readonly #found = new Map<string, Fact | undefined>();
 
   constructor(answers: Answered[]) {
     for (const call of answers.toReversed()) if (!HEARSAY.has(call.name)) this.#gather(call);
@@ -31,6 +38,12 @@ export class Evidence {
   /** Where several figures fit, one about something that `context` names is the likeliest source. */
   find(claim: Claim, context = ''): Fact | undefined {
     if (claim.kind === 'address') return this.#addresses.get(claim.address);
+    const key = `${claim.text}\n${context}`;
+    if (!this.#found.has(key)) this.#found.set(key, this.#figureFor(claim, context));
+    return this.#found.get(key);
+  }
+
+  #figureFor(claim: Exclude<Claim, { kind: 'address' }>, context: string): Fact | undefined {
     const fitting = claim.ranges.flatMap(([least, most]) =>
       this.#figures.filter((fact) => {
         const value = Math.abs(fact.value as number);
@@ -38,7 +51,9 @@ export class Evidence {
       }),
     );
     const named = fitting.filter(({ subject }) => subject && context.includes(simpleName(subject)));
-    const likely = named.length > 0 ? named : fitting;
+    const likely = (named.length > 0 ? named : fitting).toSorted(
+      (a, b) => Number(!!a.words) - Number(!!b.words),
+    );
     const measure = /shallow/i.test(context) && !/retain/i.test(context) ? 'shallowBytes' : 'retainedBytes';
     return likely.find(({ key }) => key === measure && named.length > 0) ?? likely[0];
   }
@@ -49,7 +64,19 @@ export class Evidence {
     const visit = (value: unknown, key: string, subject?: string): void => {
       if (typeof value === 'number' && !ownWords.has(value))
         this.#figures.push({ call, key, value, subject });
-      else if (typeof value === 'string' && key === 'address') {
+      else if (typeof value === 'string' && key === 'summary' && SUMMARISING.has(call.name)) {
+        // What it quotes, such as a thread's name, is the heap's.
+        for (const claim of claimsIn(value.replace(/["“][^]*["”]/, ''))) {
+          if (claim.kind === 'address') continue;
+          const [[least, most]] = claim.ranges;
+          this.#figures.push({
+            call,
+            key: claim.kind === 'size' ? 'bytes' : key,
+            value: Math.round((least + most) / 2),
+            words: claim.text,
+          });
+        }
+      } else if (typeof value === 'string' && key === 'address') {
         const address = normalAddress(value);
         if (address && !this.#addresses.has(address))
           this.#addresses.set(address, { call, key, value, subject });
@@ -78,8 +105,19 @@ const mayBeSize = ({ call, key }: Fact) =>
   key === 'length' ||
   (call.name === 'sql_query' && !/count|^(n|objects|instances|total)$/i.test(key));
 
-export const lineAround = (text: string, claim: Claim): string =>
-  text.split('\n').find((line) => line.includes(claim.text)) ?? '';
+/** Gives the line that each claim is on, if asked in the order of the text: two rows of a table may have one size. */
+export function linesOfClaims(text: string): (claim: Claim) => string {
+  const lines = new Map<string, string[]>();
+  for (const line of text.split('\n')) {
+    for (const claim of claimsIn(line)) lines.set(claim.text, [...(lines.get(claim.text) ?? []), line]);
+  }
+  return (claim) => {
+    const queue = lines.get(claim.text) ?? [''];
+    // It goes round, so that the text can be drawn again.
+    queue.push(queue.shift()!);
+    return queue.at(-1)!;
+  };
+}
 
 /** How many of a text's claims the results bear out, and how many they do not. */
 export function tally(text: string, evidence: Evidence): { proved: number; unproved: number } {

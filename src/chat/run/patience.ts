@@ -1,5 +1,5 @@
 import { ModelFailure } from '../models/failures';
-import type { ModelClient, ModelRequest, Piece } from '../models/model';
+import type { ModelClient, ModelInfo, ModelRequest, Piece } from '../models/model';
 
 export interface Patience {
   /** For the first piece. A local server may be loading the model, and then reading a long prompt on a CPU. */
@@ -42,6 +42,23 @@ export async function* streamWithin(
     clearTimeout(timer);
     // Frees the request, however the stream ended.
     own.abort();
+  }
+}
+
+export async function describeWithin(
+  client: ModelClient,
+  model: ModelInfo,
+  signal: AbortSignal,
+): Promise<ModelInfo> {
+  const timeout = AbortSignal.timeout(PATIENCE.nextSeconds * 1000);
+  try {
+    return await client.describe(model, AbortSignal.any([signal, timeout]));
+  } catch (error) {
+    if (!timeout.aborted) throw error;
+    throw new ModelFailure(
+      'stalled',
+      'The server took the request and never answered. Restart it, and try again.',
+    );
   }
 }
 

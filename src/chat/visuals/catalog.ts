@@ -72,7 +72,7 @@ export const COMPONENT = z.discriminatedUnion('component', [
   component('Table', { table: binding }),
   component('Chain', { steps: binding }),
   /** Holdfast's own sentences. They may quote the heap, so they are never markdown. */
-  component('Text', { text: binding, tone: z.enum(['lead', 'aside', 'warning']) }),
+  component('Text', { text: binding, tone: z.enum(['lead', 'heading', 'aside', 'warning']) }),
   /** The model's words, which are checked like the rest of its prose. */
   component('Markdown', { text: binding }),
 ]);

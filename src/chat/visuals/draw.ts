@@ -5,7 +5,7 @@ import { parseArguments, type ToolOffer } from '../models/model';
 import type { Answered } from '../run/reply';
 import type { Surface, Table } from './catalog';
 import { Panel } from './panel';
-import { cardsOf, chainsIn, tablesOf } from './tables';
+import { cardsOf, chainsIn, tablesOf, wordsFor } from './tables';
 import { addCaveats, drawChains, labelOf, mainFigureOf, titleOf } from './usual';
 
 const MOST_BARS = 100;
@@ -47,7 +47,9 @@ export function draw({ reason, ...given }: Record<string, unknown>, answers: Ans
   else if (chainsIn(answer).length > 0) drawChains(panel, answer);
   if (panel.isEmpty) throw new Refusal(`${ref}, from ${call.name}, has nothing to draw as a ${args.as}.`);
   addCaveats(panel, answer);
-  return panel.finish(args.title || titleOf(call), ref);
+  // The result's own title may name another measure than the one drawn.
+  const drawn = args.values?.length ? ` · ${args.values.map(wordsFor).join(', ')}` : '';
+  return panel.finish(args.title || titleOf(call) + drawn, ref);
 }
 
 function resultNamed(name: string | undefined, answers: Answered[]): Answered {

@@ -31,7 +31,7 @@ export const isObject = (value: unknown): value is Obj & Fields =>
   !!normalAddress(String(value.address)) &&
   typeof value.objects !== 'number';
 
-/** Every list in a result, by its key. */
+/** Every list in a result, by its key, the main one first. */
 export function tablesOf(answer: Fields, { groupBy }: Fields = {}): Map<string, Table> {
   const { columns, rows } = answer;
   if (Array.isArray(columns) && Array.isArray(rows) && rows.every(Array.isArray)) {
@@ -48,7 +48,8 @@ export function tablesOf(answer: Fields, { groupBy }: Fields = {}): Map<string, 
   }
   const tables = Object.entries(answer).flatMap(([key, value]): [string, Table][] => {
     const list = Array.isArray(value) ? value : talliesIn(value);
-    if (list.length === 0 || key === 'warnings' || key === 'labels') return [];
+    // Other lists of plain words, such as superclasses, are asides.
+    if (!list.some((row) => isRecord(row) || key === 'elements')) return [];
     const records = list.map((row) => cellsOf(isRecord(row) ? row : { [key]: row }, groupBy));
     if (key === 'children' && isRecord(answer.remainder)) {
       records.push({
@@ -67,7 +68,7 @@ export function tablesOf(answer: Fields, { groupBy }: Fields = {}): Map<string, 
       ],
     ];
   });
-  return new Map(tables);
+  return new Map(tables.sort(([a], [b]) => Number(b === 'rows') - Number(a === 'rows')));
 }
 
 /** `{strong: {objects, bytes}, weak: …}` is a list too. */
@@ -123,11 +124,15 @@ function objectLink(obj: Obj): Link {
   return { text: nameOf(obj), place: obj.address, title, ...(value && { value }) };
 }
 
-const classLink = (className: string): Link => ({
-  text: withoutHiddenSuffix(simpleName(className)),
-  place: formatPlace({ kind: 'objects', className }),
-  title: className,
-});
+/** A name in brackets stands for what has no class, such as the GC roots. */
+const classLink = (className: string): Cell =>
+  className.startsWith('(')
+    ? className
+    : {
+        text: withoutHiddenSuffix(simpleName(className)),
+        place: formatPlace({ kind: 'objects', className }),
+        title: className,
+      };
 
 const packageLink = (name: string): Link => ({
   text: name || '(default package)',

@@ -27,11 +27,14 @@ export function usualSurface(call: Answered): Surface | undefined {
   const chains = chainsIn(answer);
   if (chains.length > 0) drawChains(panel, answer);
   else {
-    const tables = [...tablesOf(answer, args).values()];
+    const tables = [...tablesOf(answer, args)];
     const isAboutOne =
       tables.length === 0 || ['heap_overview', 'describe_object', 'plan_fix'].includes(call.name);
     if (isAboutOne) panel.summary(cardsOf(answer));
-    for (const table of tables) drawList(panel, table, call.name, args);
+    tables.forEach(([key, table], at) => {
+      if (at > 0) panel.text(wordsFor(key), 'heading');
+      drawList(panel, table, call.name, args);
+    });
     if (tables.length === 0 && Object.values(answer).some(Array.isArray) && panel.isEmpty)
       panel.text('Nothing was found.', 'aside');
   }
@@ -72,6 +75,8 @@ export const labelOf = ({ columns }: Table): number =>
   Math.max(
     0,
     columns.findIndex(({ kind }) => kind === 'text'),
+    // Rows that have a holder repeat their classes.
+    columns.findIndex(({ key }) => key === 'holder'),
   );
 
 /** The column that a list is most likely sorted by, or -1. */

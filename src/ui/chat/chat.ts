@@ -4,6 +4,7 @@ import { Conversations } from '../../chat/conversations';
 import { noToolsFailure } from '../../chat/models/failures';
 import { clientOf, contextTokensOf, recipientOf } from '../../chat/models/providers';
 import type { Reply } from '../../chat/run/reply';
+import { describeWithin } from '../../chat/run/patience';
 import { Run } from '../../chat/run/run';
 import { records } from '../../investigation/browser-records';
 import { randomId } from '../../investigation/record-log';
@@ -92,7 +93,7 @@ export class Chat {
     const client = clientOf(setup, network);
     // Asked each time: a name that ran here yesterday may stand for a cloud model today.
     const [model, registry] = await Promise.all([
-      client.describe(setup.model, signal),
+      describeWithin(client, setup.model, signal),
       loadRegistry(),
       this.conversations.loaded,
     ]);

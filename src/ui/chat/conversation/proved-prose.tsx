@@ -1,7 +1,8 @@
 import { TriangleAlert } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { claimsIn, keepingUnits, type Claim } from '../../../chat/proof/claims';
-import { lineAround, type Fact } from '../../../chat/proof/evidence';
+import { linesOfClaims, type Fact } from '../../../chat/proof/evidence';
 import type { Reply } from '../../../chat/run/reply';
 import { Markdown } from '../../markdown/markdown';
 import { formatCount } from '../../widgets/format';
@@ -26,11 +27,12 @@ export function ProvedLine(props: ProseProps) {
 
 function useProofs({ text, reply }: ProseProps) {
   const evidence = useThread().evidenceFor(reply);
+  const lineOf = useMemo(() => linesOfClaims(text), [text]);
   return (prose: string, drawRest: (words: string) => ComponentChildren): ComponentChildren => {
     const pieces: ComponentChildren[] = [];
     let done = 0;
     for (const claim of claimsIn(prose)) {
-      const fact = evidence.find(claim, lineAround(text, claim));
+      const fact = evidence.find(claim, lineOf(claim));
       pieces.push(
         drawRest(prose.slice(done, claim.at)),
         fact ? <Proved claim={claim} fact={fact} /> : <Unproved claim={claim} />,
@@ -41,12 +43,14 @@ function useProofs({ text, reply }: ProseProps) {
   };
 }
 
-function Proved({ claim, fact: { call, key, value, subject } }: { claim: Claim; fact: Fact }) {
-  const source = placeOfCall(useThread(), call.id, value);
+function Proved({ claim, fact: { call, key, value, subject, words } }: { claim: Claim; fact: Fact }) {
+  const source = placeOfCall(useThread(), call.id, words ?? value);
   const from = `${call.result.ref}, ${call.name}`;
   const ref = <span class="result-ref">{call.result.ref}</span>;
   if (claim.kind !== 'address') {
-    const title = `${key}${subject ? ` of ${subject}` : ''} is ${formatCount(Number(value))} in ${from}`;
+    const title = words
+      ? `The summary in ${from} says ${words}`
+      : `${key}${subject ? ` of ${subject}` : ''} is ${formatCount(Number(value))} in ${from}`;
     return (
       <PlaceLink class="proved" place={source} title={title}>
         {claim.text}

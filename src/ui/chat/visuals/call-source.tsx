@@ -12,7 +12,7 @@ export function CallSource({ call, mark, place }: { call: Call; mark?: string; p
   const { reason, ...args } = parseArguments(call.arguments) ?? { malformed: call.arguments };
   // What is marked is a figure or an address, and a link could name anything.
   const pattern =
-    mark && /^-?[\w.]+$/.test(mark) && new RegExp(`(?<![\\w.])(${mark.replace('.', '\\.')})(?!\\w)`);
+    mark && /^-?[\w., ]+$/.test(mark) && new RegExp(`(?<![\\w.])(${mark.replaceAll('.', '\\.')})(?!\\w)`);
   const answer = call.result?.text ?? 'It has no result.';
   useLayoutEffect(() => {
     const first = text.current!.querySelector('mark');

@@ -12,7 +12,7 @@ import { textOf, wordsFor } from '../../../chat/visuals/tables';
 import { parsePlace } from '../../../investigation/place';
 import { IconButton } from '../../widgets/buttons';
 import { formatBytes, formatCount, plural } from '../../widgets/format';
-import { PlaceLink } from '../../widgets/links';
+import { ClassLink, PlaceLink } from '../../widgets/links';
 import { Plot } from '../../widgets/plot/plot';
 import type { Point } from '../../widgets/plot/plot-model';
 import { bytesColumn, countColumn } from '../../widgets/table/columns';
@@ -94,6 +94,7 @@ export function DataTable({ table: { columns, rows }, title }: { table: Table; t
 function LinkCell({ link: { text, place: written, title, value } }: { link: Link }) {
   const { ask } = useThread();
   const place = parsePlace(written);
+  if (place?.kind === 'objects' && place.className) return <ClassLink name={place.className} full />;
   return (
     <span class="link-cell">
       <span class="truncate">

@@ -35,7 +35,7 @@ export function Pie({ points, series: [{ name, format }] }: PlotData) {
         <text class="plot-total" y={2}>
           {format(total)}
         </text>
-        <text y={12}>together</text>
+        <text y={12}>{name.slice(0, 16)}</text>
       </svg>
       <ol class="plain-list">
         {slices.map((slice, at) => (
