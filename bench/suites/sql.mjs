@@ -16,20 +16,20 @@ import {
 const COMMON_STRINGS =
   'SELECT toString(this), COUNT(*) AS copies FROM java.lang.String GROUP BY toString(this) ORDER BY copies DESC LIMIT 20';
 const SMALL_AND_LARGE = [
-  'MakeDump$Shop',
-  'MakeDump$Order',
+  'Workloads$Helpdesk',
+  'Workloads$Ticket',
   'java.lang.String',
-  'java.util.TreeMap$Entry',
+  'java.lang.Class',
   'byte[]',
 ];
 
 /** A figure is that of the slowest of its queries. */
 const FIGURES = [
   ['LIMIT 10 from a class', SMALL_AND_LARGE.map((name) => `SELECT * FROM "${name}" LIMIT 10`)],
-  ['ORDER BY this, 3.5M strings', ['SELECT this FROM java.lang.String ORDER BY this']],
+  ['ORDER BY this, all strings', ['SELECT this FROM java.lang.String ORDER BY this']],
   [
-    'A join by reference, 1.4M × 1.4M',
-    ['SELECT COUNT(*) FROM "MakeDump$Order" o JOIN java.time.Instant i ON i.this = o.placed'],
+    'A join by reference of two million-row classes',
+    ['SELECT COUNT(*) FROM "Workloads$Ticket" t JOIN java.time.LocalDate d ON d.this = t.opened'],
   ],
   ['The most common strings', [COMMON_STRINGS]],
   ['The same again', [COMMON_STRINGS]],
