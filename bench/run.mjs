@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE…] [--rounds N] [--seed N] [--peer 'NAME=COMMAND {}']…
+// npm run bench -- [SUITE…] [--rounds N] [--seed N] [--only DUMP] [--peer 'NAME=COMMAND {}']…
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -9,6 +9,7 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
     seed: { type: 'string', default: '1' },
+    only: { type: 'string', default: '' },
     peer: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -21,6 +22,7 @@ if (unknown) {
 const settings = {
   rounds: Number(values.rounds),
   seed: Number(values.seed),
+  only: values.only,
   peers: values.peer.map((peer) => ({
     name: peer.split('=')[0],
     command: peer.slice(peer.indexOf('=') + 1),

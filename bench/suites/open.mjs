@@ -22,9 +22,9 @@ const DUMPS = [
   ['buffers', 20],
 ];
 
-export default async function open({ rounds, seed, peers }) {
+export default async function open({ rounds, seed, only, peers }) {
   const report = table('Opening');
-  for (const [shape, size] of DUMPS) {
+  for (const [shape, size] of DUMPS.filter((dump) => dump.join('-').startsWith(only))) {
     const path = await jvmDump(shape, size, { seed });
     const { seconds, objects, phases, peakBytes } = await bestOf(rounds, () => measureOpen(path));
     const reading = await bestOf(rounds, () => measureReading(path));
