@@ -10,7 +10,7 @@ const OTHER_PLUMBING = new RegExp(
     /^(?:com\.google\.common\.(?:collect|cache)|com\.github\.benmanes\.caffeine\.cache)\./,
     /^(?:it\.unimi\.dsi\.fastutil|org\.eclipse\.collections|org\.apache\.commons\.collections\d?)\./,
     /^android\.util\.(?:Array(?:Map|Set)|\w*Sparse\w+|LruCache)$/,
-    /^java\.nio\.\w+BufferR?$/,
+    /^java\.nio\.\w+BufferR?[SU]?$/,
     /\$\$.*Lambda/,
   ]
     .map(({ source }) => source)

@@ -3,7 +3,6 @@ import type { Overview } from '../../analyses/overview';
 import { AndroidSection, LeakNotice } from '../leaks/overview-parts';
 import { ReportButton } from '../report/report-button';
 import type { ScreenProps } from '../screens';
-import { OffHeapNotice } from '../suspects/alarms';
 import { Answered } from '../widgets/answered';
 import { formatTime } from '../widgets/format';
 import { Screen } from '../widgets/screen';
@@ -19,7 +18,7 @@ export interface OverviewSectionProps {
 }
 
 /** Across the page, first. These are asked as soon as a dump opens, beside an agent's first calls: keep them cheap. */
-const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, LeakNotice, OffHeapNotice, Figures];
+const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, LeakNotice, Figures];
 /** In as many columns as fit, beneath. */
 const DETAILS: ComponentType<OverviewSectionProps>[] = [
   AndroidSection,

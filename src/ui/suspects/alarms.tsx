@@ -35,8 +35,8 @@ export function OutOfMemoryNotice() {
 }
 
 /** Nothing, unless there is much. It reads the file, and is not worth asking for that. */
-export function OffHeapNotice() {
+export function OffHeapNotice({ when = () => true }: { when?(bytes: number): boolean }) {
   const offHeap = useAnswer('offHeap', useDump().fileAccess.value === 'attached' ? {} : undefined).value;
-  if (!offHeap || offHeap.bytes < NOTABLE_BYTES) return null;
+  if (!offHeap || offHeap.bytes < NOTABLE_BYTES || !when(offHeap.bytes)) return null;
   return <Notice actions={<PlaceLink place={BUFFERS}>Who holds it</PlaceLink>}>{offHeap.summary}</Notice>;
 }
