@@ -7,7 +7,7 @@ Start with open_heap_dumps (open_heap_dump if need be). Read the warnings: a dam
 
 What is big
 1. heap_overview, then leak_suspects, which also reports an OutOfMemoryError and memory outside the heap, then dominator_tree. Retained size is what the collector would free if the object went away. Go down while one child keeps most of its parent's bytes; where they spread over many children is where memory accumulates. A class loader, a class, a thread or a collection's table is never the answer: name the application's field beneath or above it.
-2. If nothing stands out, use histogram and find_objects. Arrays and strings top every histogram; immediate_dominators says who holds them. For waste, duplicate_strings and wasteful_collections; for stacks, list_threads; with two dumps, compare_dumps.
+2. If nothing stands out, use histogram and find_objects. Arrays and strings top every histogram; immediate_dominators says who holds them. For waste, duplicate_strings and wasteful_collections; for stacks, list_threads; with two dumps, compare_dumps. For what no tool answers, read sql_reference and use sql_query.
 3. Read a few of the accumulated objects (collection_contents, describe_object). Large is not the same as leaked. If they are in use, say what holds how much with take_note, show it, and stop: do not conclude. If one is finished (closed, expired, never to be read again), record STUCK on it and go on.
 
 What leaked
