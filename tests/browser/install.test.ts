@@ -6,6 +6,7 @@ import { type App, DIST, openApp } from '../support/app';
 import { startStaticHost } from '../support/browser/static-host';
 import { SAMPLE, temporaryFile } from '../support/files';
 import { HprofBuilder } from '../support/hprof-builder';
+import { expectNothingLost, investigate, NAME, newTab } from './faults/investigated';
 
 const isIsolated = (page: Page) => page.evaluate(() => crossOriginIsolated);
 const built = (name: string) => readFileSync(join(DIST, name), 'utf8');
@@ -129,6 +130,25 @@ describe('an update', () => {
     await Promise.all([app.page.waitForEvent('load'), acceptButton(app.page).click()]);
     expect(await versionOf(app.page)).toBe('new');
     await expect.poll(() => cachedFiles(app)).not.toContain(oldFile);
+  });
+
+  test('accepted in one tab loses nothing that another is typing, and the two still share notes', async () => {
+    const app = await openApp();
+    await investigate(app);
+    await app.page.getByRole('button', { name: 'Add a note' }).click();
+    const editor = app.page.getByRole('textbox', { name: 'Note, in markdown' });
+    await editor.fill('Before');
+    await publish(app);
+    const other = (app.page = await newTab(app));
+    await Promise.all([other.waitForEvent('load'), acceptButton(other).click()]);
+    expect(await versionOf(other)).toBe('new');
+    await editor.pressSequentially(' and after');
+    await editor.press('Escape');
+
+    await app.call('open_heap_dump', { path: NAME });
+    const overview = async () => (await app.call('read_notes', { place: 'overview' })).notes[0]?.text;
+    await expect.poll(overview).toBe('Before and after');
+    await expectNothingLost(app);
   });
 
   test('is not offered while a file of it is missing', async () => {
