@@ -14,7 +14,7 @@ const onlyInstalls =
 
 if (!onlyInstalls) {
   if (isNpmsClone && isGlobal) undoGlobalLink();
-  // `npm pack` prints the tarball's name, and nothing else may be on its stdout.
+  // Scripts read the tarball's name from the stdout of `npm pack`.
   const run = (line) => execSync(line, { stdio: ['ignore', 2, 2] });
   if (!existsSync('node_modules/vite'))
     run('npm ci --global=false --dry-run=false --include=dev --ignore-scripts');
