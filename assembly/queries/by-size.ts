@@ -1,5 +1,13 @@
 // Chooses objects by shape, and sorts them by retained size with one counting sort.
-import { bytesByShape, objectByRank, rankByObject, retainedAt, shapeByObject, SIZE_UNIT } from '../columns';
+import {
+  bytesByShape,
+  objectByRank,
+  rankByObject,
+  retainedAt,
+  retainedByRank,
+  shapeByObject,
+  SIZE_UNIT,
+} from '../columns';
 import { get, getByte, getDouble, hasBit, NONE, set } from '../memory';
 
 /** The bits of `wantedByShape`. */
@@ -13,63 +21,13 @@ const GARBAGE: u32 = 2;
 }
 
 /** With no `sorted`, only counts. Otherwise `places` says where each bucket goes on, and what is past `room` is dropped. */
-@inline function put(object: u32, bytes: f64, places: usize, sorted: usize, room: u32): void {
-  const bucket = bucketOf(bytes);
+@inline function put(object: u32, bucket: u32, places: usize, sorted: usize, room: u32): void {
   const place = get(places, bucket);
   if (sorted) {
     if (place >= room) return;
     set(sorted, place, object);
   }
   set(places, bucket, place + 1);
-}
-
-/**
- * `chosen`, if given, has a bit for each object that may be taken. `objects` and `sizes` are scratch for a slice:
- * in three short loops, the first has no branch to mispredict and the second's cache misses overlap.
- */
-export function sortWantedBySize(
-  from: u32,
-  to: u32,
-  wantedByShape: usize,
-  chosen: usize,
-  objects: usize,
-  sizes: usize,
-  places: usize,
-  sorted: usize,
-  room: u32,
-  hasHigh: bool,
-): void {
-  let count: u32 = 0;
-  for (let object = from; object < to; object++) {
-    const reach = get(rankByObject, object) == NONE ? GARBAGE : REACHABLE;
-    set(objects, count, object);
-    count +=
-      (<u32>((getByte(wantedByShape, get(shapeByObject, object)) & reach) != 0)) &
-      (chosen ? <u32>hasBit(chosen, object) : 1);
-  }
-  for (let i: u32 = 0; i < count; i++) {
-    const object = get(objects, i);
-    const rank = get(rankByObject, object);
-    store<f64>(
-      sizes + (i << 3),
-      rank == NONE ? getDouble(bytesByShape, get(shapeByObject, object)) : retainedAt(rank, hasHigh),
-    );
-  }
-  for (let i: u32 = 0; i < count; i++) put(get(objects, i), getDouble(sizes, i), places, sorted, room);
-}
-
-/** For every reachable object, going by rank reads the sizes in order. */
-export function sortReachableBySize(
-  from: u32,
-  to: u32,
-  places: usize,
-  sorted: usize,
-  room: u32,
-  hasHigh: bool,
-): void {
-  for (let rank = max(from, 1); rank < to; rank++) {
-    put(sorted ? get(objectByRank, rank) : 0, retainedAt(rank, hasHigh), places, sorted, room);
-  }
 }
 
 let listed: u32 = 0;
@@ -82,4 +40,64 @@ export function listByShape(from: u32, to: u32, wantedByShape: usize, objects: u
     count += <u32>(getByte(wantedByShape, get(shapeByObject, object)) != 0);
   }
   listed = count;
+}
+
+/** As `listByShape`, but only with the reach that is wanted and, if given, a bit in `chosen`. Returns how many it adds. */
+export function listWanted(from: u32, to: u32, wantedByShape: usize, chosen: usize, objects: usize): u32 {
+  const first = listed;
+  listByShape(from, to, wantedByShape, objects);
+  let count = first;
+  for (let i = first, end = listed; i < end; i++) {
+    const object = get(objects, i);
+    const reach = get(rankByObject, object) == NONE ? GARBAGE : REACHABLE;
+    set(objects, count, object);
+    count +=
+      (<u32>((getByte(wantedByShape, get(shapeByObject, object)) & reach) != 0)) &
+      (chosen ? <u32>hasBit(chosen, object) : 1);
+  }
+  listed = count;
+  return count - first;
+}
+
+/** In short loops, so that the cache misses overlap: the second only fetches what the third reads. */
+export function bucketListed(from: u32, to: u32, objects: usize, buckets: usize, hasHigh: bool): u32 {
+  let touched: u32 = 0;
+  for (let i = from; i < to; i++) set(buckets, i, get(rankByObject, get(objects, i)));
+  for (let i = from; i < to; i++) {
+    const rank = get(buckets, i);
+    touched |= get(retainedByRank, select<u32>(0, rank, rank == NONE));
+  }
+  for (let i = from; i < to; i++) {
+    const rank = get(buckets, i);
+    const bytes =
+      rank == NONE ? getDouble(bytesByShape, get(shapeByObject, get(objects, i))) : retainedAt(rank, hasHigh);
+    set(buckets, i, bucketOf(bytes));
+  }
+  return touched & 1;
+}
+
+export function sortListedBySize(
+  from: u32,
+  to: u32,
+  objects: usize,
+  buckets: usize,
+  places: usize,
+  sorted: usize,
+  room: u32,
+): void {
+  for (let i = from; i < to; i++) put(get(objects, i), get(buckets, i), places, sorted, room);
+}
+
+/** For every reachable object, going by rank reads the sizes in order. */
+export function sortReachableBySize(
+  from: u32,
+  to: u32,
+  places: usize,
+  sorted: usize,
+  room: u32,
+  hasHigh: bool,
+): void {
+  for (let rank = max(from, 1); rank < to; rank++) {
+    put(sorted ? get(objectByRank, rank) : 0, bucketOf(retainedAt(rank, hasHigh)), places, sorted, room);
+  }
 }

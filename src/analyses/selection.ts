@@ -1,6 +1,6 @@
 import type { Heap } from '../heap/heap';
 import type { HeapIndex } from '../index/heap-index';
-import { firstWhere, type Column } from '../index/machine/column';
+import { firstWhere } from '../index/machine/column';
 import type { ClassRecord, ObjectId } from '../index/model';
 import type { Task } from '../index/task';
 
@@ -12,7 +12,8 @@ const BUCKETS = 48 << 12;
 const FIRST_MIXED_BUCKET = 13 << 12;
 /** Nobody scrolls further, so the rest is sorted only for someone who jumps there. */
 const FIRST_ROOM = 1 << 20;
-const SLICE = 16_384;
+/** What a slice fetches must still be in the processor's cache when it is read. */
+const SLICE = 4096;
 
 /** Some of a heap's objects. */
 export interface Selection {
@@ -31,16 +32,18 @@ export function shapesWhere(
   return Uint8Array.from(heap.index.shapes.classId, (classId) => (wantedByClass[classId] ? reach : 0));
 }
 
+const countOf = ({ shapes }: HeapIndex, wantedByShape: Uint8Array) =>
+  shapes.objects.reduce((sum, objects, shape) => sum + (wantedByShape[shape] ? objects : 0), 0);
+
 /** In address order, reachable or not. */
 export function objectsOfShapes(
   index: HeapIndex,
   wantedByShape: Uint8Array,
   task: Task,
 ): Promise<Uint32Array> {
-  const { machine, shapes } = index;
-  const count = shapes.objects.reduce((sum, objects, shape) => sum + (wantedByShape[shape] ? objects : 0), 0);
+  const { machine } = index;
   return machine.withScratch(async (scratch) => {
-    const objects = scratch.allocate(Uint32Array, count, 'anything');
+    const objects = scratch.allocate(Uint32Array, countOf(index, wantedByShape), 'anything');
     await machine.inOrder('listByShape', {
       over: index.summary.objectCount,
       globals: index.pick('shapeByObject'),
@@ -51,28 +54,74 @@ export function objectsOfShapes(
   });
 }
 
-/** A selection, largest retained size first. Two passes over the heap make it, and then a page costs only its rows. */
+/** Objects in address order, and the bucket of each one's retained size. */
+interface Listed {
+  objects: Uint32Array;
+  buckets: Uint32Array;
+}
+
+function list(
+  index: HeapIndex,
+  wantedByShape: Uint8Array,
+  chosen: Uint32Array | undefined,
+  task: Task,
+): Promise<Listed> {
+  const { machine } = index;
+  return machine.withScratch(async (scratch) => {
+    const objects = scratch.allocate(Uint32Array, countOf(index, wantedByShape), 'anything');
+    const count = await machine.inOrder('listWanted', {
+      over: index.summary.objectCount,
+      globals: index.pick('shapeByObject', 'rankByObject'),
+      args: [
+        await scratch.copyIn(Uint8Array, wantedByShape),
+        chosen ? await scratch.copyIn(Uint32Array, chosen) : 0,
+        objects,
+      ],
+      task,
+    });
+    machine.memory.shorten(objects, count);
+    const buckets = scratch.allocate(Uint32Array, count, 'anything');
+    await machine.inParallel('bucketListed', {
+      over: count,
+      slice: SLICE,
+      globals: index.pick(
+        'shapeByObject',
+        'rankByObject',
+        'bytesByShape',
+        'retainedByRank',
+        'retainedHighByRank',
+      ),
+      args: [objects, buckets, index.hasHighRetained],
+      task,
+    });
+    return { objects: await machine.copyOut(objects), buckets: await machine.copyOut(buckets) };
+  });
+}
+
+/** A selection, largest retained size first. Two passes over it sort it, and then a page costs only its rows. */
 export class LargestFirst {
   #sorted: Uint32Array = new Uint32Array();
   #settledBuckets = new Set<number>();
 
   private constructor(
     private readonly index: HeapIndex,
-    private readonly selection: Selection,
+    /** Without a list, every reachable object. */
+    private readonly listed: Listed | undefined,
     /** Where each bucket's objects start. The last bucket's come first. */
     private readonly startByBucket: Uint32Array,
     readonly total: number,
   ) {}
 
-  static async of(index: HeapIndex, selection: Selection, task: Task): Promise<LargestFirst> {
-    const starts = await pass(index, selection, new Uint32Array(BUCKETS), 0, task);
+  static async of(index: HeapIndex, { wantedByShape, chosen }: Selection, task: Task): Promise<LargestFirst> {
+    const listed = wantedByShape && (await list(index, wantedByShape, chosen, task));
+    const starts = await pass(index, listed, new Uint32Array(BUCKETS), 0, task);
     let total = 0;
     for (let bucket = BUCKETS - 1; bucket >= 0; bucket--) {
       const count = starts[bucket];
       starts[bucket] = total;
       total += count;
     }
-    return new LargestFirst(index, selection, starts, total);
+    return new LargestFirst(index, listed, starts, total);
   }
 
   async slice(start: number, end: number, task: Task): Promise<ObjectId[]> {
@@ -83,7 +132,7 @@ export class LargestFirst {
     const needed = lastBucket >= FIRST_MIXED_BUCKET ? this.startByBucket[lastBucket - 1] : last + 1;
     if (needed > this.#sorted.length) {
       const room = needed > FIRST_ROOM ? this.total : Math.min(FIRST_ROOM, this.total);
-      const sorted = await pass(this.index, this.selection, this.startByBucket, room, task);
+      const sorted = await pass(this.index, this.listed, this.startByBucket, room, task);
       if (room > this.#sorted.length) [this.#sorted, this.#settledBuckets] = [sorted, new Set()];
     }
     for (let place = start; place <= last;) {
@@ -108,44 +157,28 @@ export class LargestFirst {
 }
 
 /** With no `room`, gives each bucket's count. Otherwise gives the first `room` objects, by bucket. */
-function pass(
-  index: HeapIndex,
-  { wantedByShape, chosen }: Selection,
-  places: Uint32Array,
-  room: number,
-  task: Task,
-) {
+function pass(index: HeapIndex, listed: Listed | undefined, places: Uint32Array, room: number, task: Task) {
   const { machine, hasHighRetained } = index;
   return machine.withScratch(async (scratch) => {
     const placeColumn = await scratch.copyIn(Uint32Array, places);
     const sorted = room > 0 ? scratch.allocate(Uint32Array, room, 'anything') : undefined;
-    const common: [Column, Column | number, number, boolean] = [
-      placeColumn,
-      sorted ?? 0,
-      room,
-      hasHighRetained,
-    ];
-    const sizes = index.pick('retainedByRank', 'retainedHighByRank');
-    if (wantedByShape) {
-      await machine.inOrder('sortWantedBySize', {
-        slice: SLICE,
-        over: index.summary.objectCount,
-        globals: { ...sizes, ...index.pick('shapeByObject', 'rankByObject', 'bytesByShape') },
+    if (listed) {
+      await machine.inOrder('sortListedBySize', {
+        over: listed.objects.length,
         args: [
-          await scratch.copyIn(Uint8Array, wantedByShape),
-          chosen ? await scratch.copyIn(Uint32Array, chosen) : 0,
-          scratch.allocate(Uint32Array, SLICE),
-          scratch.allocate(Float64Array, SLICE),
-          ...common,
+          await scratch.copyIn(Uint32Array, listed.objects),
+          await scratch.copyIn(Uint32Array, listed.buckets),
+          placeColumn,
+          sorted ?? 0,
+          room,
         ],
         task,
       });
     } else {
-      const globals = { ...sizes, ...index.pick('objectByRank') };
       await machine.inOrder('sortReachableBySize', {
         over: index.columns.objectByRank.length,
-        globals,
-        args: common,
+        globals: index.pick('retainedByRank', 'retainedHighByRank', 'objectByRank'),
+        args: [placeColumn, sorted ?? 0, room, hasHighRetained],
         task,
       });
     }

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { writeHostileShape } from '../../bench/dumps/hostile-shapes.mjs';
+import { MemorySource } from '../../src/bytes/memory-source';
 import { buildIndex } from '../../src/index/build-index';
 import { searchChainsAgain, Tier } from '../../src/index/graph/chains';
 import { refuseIfTooLarge } from '../../src/index/limits';
+import { busyColumn } from '../../src/index/machine/busy-columns';
+import { Column } from '../../src/index/machine/column';
 import { KernelLane } from '../../src/index/machine/kernel-lane';
 import { Machine } from '../../src/index/machine/machine';
 import { temporaryFolder } from '../support/files';
@@ -183,4 +186,36 @@ test('on a large random graph, a sample of retained sets are those that marking 
     ).length;
     expect(index.columns.subtreeSizeByRank.get(index.rankOf(object)!)).toBe(freed);
   }
+});
+
+function storedColumn(values) {
+  const source = new MemorySource(new Uint8Array(values.buffer));
+  const read = vi.spyOn(source, 'read');
+  return { column: new Column(Uint32Array, values.length, 'anything', source), read };
+}
+
+test('a search of a stored column finds what a plain one does, in far fewer reads than pages', () => {
+  const { below } = seededRandom(1);
+  const values = Uint32Array.from({ length: 5_000_001 }, (_, place) => place % 3_000_000);
+  const { column, read } = storedColumn(values);
+  expect(column.indexOf(-1, 0, values.length)).toBe(-1);
+  expect(read.mock.calls.length).toBeLessThan(20);
+  for (let run = 0; run < 30; run++) {
+    const [value, from] = [below(3_000_000), below(values.length)];
+    const to = from + below(values.length - from + 1);
+    expect(column.indexOf(value, from, to)).toBe(values.subarray(0, to).indexOf(value, from));
+    expect(column.get(from)).toBe(values[from]);
+  }
+});
+
+test('a stored column is worth loading once it has been paged through, and only if there is room', async () => {
+  const machine = new Machine(coreModule);
+  const { column } = storedColumn(new Uint32Array(1 << 20));
+  column.get(0);
+  expect(busyColumn(machine, [column])).toBeUndefined();
+  for (let place = 0; place < column.length; place += 50_000) column.get(place);
+  expect(busyColumn(machine, [column])).toBe(column);
+  expect(busyColumn(new Machine(coreModule, [], { deviceBytes: 6 << 20 }), [column])).toBeUndefined();
+  await machine.hold([column], () => {});
+  expect(busyColumn(machine, [column])).toBeUndefined();
 });
