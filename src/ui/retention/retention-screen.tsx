@@ -60,9 +60,13 @@ const KEEPER_COLUMNS: Column<KeeperRow>[] = [
     value: ({ className }) => className,
     cell: ({ className, example, isStatic }) =>
       example ? (
-        <span class="truncate">
-          <ClassLink name={className} full /> {isStatic && <span class="muted">(static fields)</span>}
-        </span>
+        isStatic ? (
+          <PlaceLink place={{ kind: 'object', address: example.address }}>
+            Static fields of {className}
+          </PlaceLink>
+        ) : (
+          <ClassLink name={className} full />
+        )
       ) : (
         <span class="muted">{className}</span>
       ),
