@@ -13,25 +13,33 @@ export function watchDrops(): void {
   window.addEventListener('dragenter', (event) => {
     lastEntered = event.target;
     dragging.value = hasFiles(event);
+    // The drop goes to this element even if it has been redrawn away by then, and cannot bubble from there.
+    event.target?.addEventListener('drop', takeIfDetached);
   });
   window.addEventListener('dragleave', ({ target }) => target === lastEntered && (dragging.value = false));
   // The last element entered may be gone by the time that a drag is given up.
   window.addEventListener('pointermove', () => (dragging.value = false), { passive: true });
   window.addEventListener('dragover', (event) => hasFiles(event) && event.preventDefault());
-  window.addEventListener('drop', (event) => {
-    dragging.value = false;
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    // The items can be read only during the event.
-    const picked = [...event.dataTransfer!.items].flatMap((item) => {
-      const file = item.getAsFile();
-      if (file && item.webkitGetAsEntry()?.isDirectory) {
-        toast(`${file.name} is a folder. Drop the heap dump that is inside it.`, 'danger');
-        return [];
-      }
-      const handle = item.getAsFileSystemHandle?.() as Promise<FileSystemFileHandle> | undefined;
-      return file ? [{ file, handle }] : [];
-    });
-    void openFiles(picked);
+  window.addEventListener('drop', take);
+}
+
+function take(event: DragEvent): void {
+  dragging.value = false;
+  if (!hasFiles(event)) return;
+  event.preventDefault();
+  // The items can be read only during the event.
+  const picked = [...event.dataTransfer!.items].flatMap((item) => {
+    const file = item.getAsFile();
+    if (file && item.webkitGetAsEntry()?.isDirectory) {
+      toast(`${file.name} is a folder. Drop the heap dump that is inside it.`, 'danger');
+      return [];
+    }
+    const handle = item.getAsFileSystemHandle?.() as Promise<FileSystemFileHandle> | undefined;
+    return file ? [{ file, handle }] : [];
   });
+  void openFiles(picked);
+}
+
+function takeIfDetached(event: Event): void {
+  if (event.currentTarget === event.target && !(event.target as Node).isConnected) take(event as DragEvent);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { DIST, openApp } from '../../support/app';
-import { temporaryFile, temporaryFolder } from '../../support/files';
+import { SAMPLE, temporaryFile, temporaryFolder } from '../../support/files';
 import { HprofBuilder } from '../../support/hprof-builder';
 import {
   command,
@@ -163,4 +163,25 @@ test('a dropped mapping restores names, whatever it is called', async () => {
   await app.drop(temporaryFile('mapping.txt', 'not one\n'));
   await textOf(app.page.getByRole('alert')).toContain('not an R8 or ProGuard mapping');
   await textOf(app.page.locator('.headline')).toMatch(/Gallery.pixels holds/);
+});
+
+test('a drop is taken although the element under it was redrawn away', async () => {
+  const app = await openApp();
+  await app.page.getByRole('button', { name: 'Try a sample' }).waitFor();
+  const devtools = await app.context.newCDPSession(app.page);
+  const drag = { x: 700, y: 450, data: { files: [SAMPLE], items: [], dragOperationsMask: 1 } };
+  await app.page.evaluate(() => {
+    const cover = Object.assign(document.createElement('div'), { id: 'cover' });
+    Object.assign(cover.style, { position: 'fixed', inset: 0 });
+    document.body.append(cover);
+  });
+  for (const type of ['dragEnter', 'dragOver'] as const)
+    await devtools.send('Input.dispatchDragEvent', { type, ...drag });
+  await app.page.evaluate(() => {
+    const cover = document.getElementById('cover')!;
+    // The browser sends one more dragover with the drop.
+    cover.addEventListener('dragover', () => cover.remove());
+  });
+  await devtools.send('Input.dispatchDragEvent', { type: 'drop', ...drag });
+  await app.waitForDump('sample.hprof.gz', 'ready', 15_000);
 });
