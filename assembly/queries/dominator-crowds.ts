@@ -3,7 +3,7 @@ import { bytesByShape, objectByRank, retainedAt, shapeByObject, subtreeSizeByRan
 import { keep as touch } from '../job';
 import { get, getDouble, NONE, set } from '../memory';
 
-/** A record of the crowd table, which `src/analyses/dominator-walk.ts` reads. Record 0 is the subtree's owner. */
+/** A record of the crowd table, which `src/analyses/dominators/walk.ts` reads. Record 0 is the subtree's owner. */
 @unmanaged class Crowd {
   parent: u32;
   group: u32;

@@ -4,7 +4,7 @@ import { SHAPE_KINDS, type ObjectId } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import { choose, type Choice } from './chosen-objects';
 import { READ_AHEAD_SLICE } from './holders/holder-keys';
-import { isPlatform } from './holders/plumbing';
+import { isPlatform } from '../heap/platform-classes';
 import { nameFilter } from './name-filter';
 import { pageOf, type Paging } from './paging';
 import { stagesOf } from './stages';

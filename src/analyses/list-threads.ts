@@ -4,7 +4,7 @@ import { Refusal } from '../heap/refusal';
 import { nameOfThread, stackOf } from '../heap/threads';
 import type { ObjectId, ThreadRecord } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
-import { isPlatform } from './holders/plumbing';
+import { isPlatform } from '../heap/platform-classes';
 import { pageOf, type Paging } from './paging';
 import { objectsOfShapes, Reach, shapesWhere } from './selection';
 

@@ -6,7 +6,7 @@ import { formatBytes, formatPercent, plural } from '../heap/wording';
 import type { ObjectId, ThreadRecord } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import { holdingField } from './holders/holding-field';
-import { isPlatform } from './holders/plumbing';
+import { isPlatform } from '../heap/platform-classes';
 import { instancesOf } from './instances';
 import { namedThread, type NamedThread } from './list-threads';
 import { offHeap } from './off-heap';

@@ -2,12 +2,6 @@ import type { Heap } from '../heap/heap';
 import { readText, textSpanOf } from '../heap/strings';
 import type { ObjectId } from '../index/model';
 
-const PLATFORM_PACKAGE =
-  /^(javax?|jdk|sun|com\.sun|androidx?|com\.android\.internal|dalvik|libcore|kotlinx?|scala)\./;
-
-/** Whether the runtime or a language's own library declares the class, so that an application cannot change it. */
-export const isPlatformClass = (className: string): boolean => PLATFORM_PACKAGE.test(className);
-
 /** By its classes too, because `hprof-conv` relabels an Android dump as a JVM's. */
 export const isAndroid = ({ index, classes }: Heap): boolean =>
   index.summary.android || classes.named('android.os.Build').length > 0;

@@ -1,4 +1,4 @@
-import { rememberTopOfTree } from '../analyses/dominator-tree';
+import { rememberTopOfTree } from '../analyses/dominators/tree';
 import { answer, type ArgsOf, type QuestionName } from '../analyses/questions';
 import type { ByteSource } from '../bytes/byte-source';
 import { CACHED_INDEX, type FileRef, Unreadable } from '../bytes/dump-file';

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { dominatorMap } from '../../src/analyses/dominator-map';
-import { dominatorPath } from '../../src/analyses/dominator-path';
-import { dominatorTree, rememberTopOfTree } from '../../src/analyses/dominator-tree';
+import { dominatorMap } from '../../src/analyses/dominators/map';
+import { dominatorPath } from '../../src/analyses/dominators/path';
+import { dominatorTree, rememberTopOfTree } from '../../src/analyses/dominators/tree';
 import { ANDROID_HEAPS } from '../../src/index/model';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';

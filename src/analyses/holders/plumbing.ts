@@ -17,15 +17,8 @@ const OTHER_PLUMBING = new RegExp(
     .join('|'),
 );
 
-const PLATFORM =
-  /^(?:java|javax|jdk|sun|com\.sun|dalvik|libcore|android|com\.android\.(?:internal|org|icu))\./;
-
 /** What only passes on the objects that it holds: arrays, collections and their nodes, references, buffers, lambdas. */
 export function isPlumbing({ name, elementType }: ClassRecord): boolean {
   if (elementType !== undefined) return true;
   return COLLECTION_PACKAGE.test(name) ? COLLECTION.test(name) : OTHER_PLUMBING.test(name);
 }
-
-/** The JDK's or Android's own, or an array. */
-export const isPlatform = (className: string): boolean =>
-  className.endsWith('[]') || PLATFORM.test(className);

@@ -1,7 +1,7 @@
 import { packageOf } from '../../heap/obj';
 import { formatBytes } from '../../heap/wording';
-import { familyAt } from '../dominator-family';
-import { DominatorView, ROOT_RANK } from '../dominator-view';
+import { familyAt } from '../dominators/family';
+import { DominatorView, ROOT_RANK } from '../dominators/view';
 import { growthProfile, type Owner } from '../growth/growth-profile';
 import { columnsOf, RowsByKey, type Inspection } from './inspection';
 

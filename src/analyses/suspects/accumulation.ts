@@ -1,9 +1,9 @@
 import type { Heap } from '../../heap/heap';
 import type { ClassRecord, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
-import { crowdsBelow, familyAt, type Member } from '../dominator-family';
-import type { DominatorView, Spot } from '../dominator-view';
-import type { Crowd } from '../dominator-walk';
+import { crowdsBelow, familyAt, type Member } from '../dominators/family';
+import type { DominatorView, Spot } from '../dominators/view';
+import type { Crowd } from '../dominators/walk';
 import { holdingField } from '../holders/holding-field';
 import { isPlumbing } from '../holders/plumbing';
 

@@ -3,11 +3,12 @@ import type { Obj } from '../../heap/obj';
 import { frameHolding } from '../../heap/threads';
 import { BOOT_LOADER, type ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
-import { familyAt, sumOfBytes, type Member } from '../dominator-family';
-import { DominatorView, ROOT_RANK } from '../dominator-view';
-import type { Crowd } from '../dominator-walk';
+import { familyAt, sumOfBytes, type Member } from '../dominators/family';
+import { DominatorView, ROOT_RANK } from '../dominators/view';
+import type { Crowd } from '../dominators/walk';
 import { holdingField } from '../holders/holding-field';
-import { isPlatform, isPlumbing } from '../holders/plumbing';
+import { isPlatform } from '../../heap/platform-classes';
+import { isPlumbing } from '../holders/plumbing';
 import { contentsOf, descend, meetingPoint, type Content, type Descent } from './accumulation';
 
 /** Of the memory in use, as in Eclipse MAT's report. */

@@ -1,7 +1,7 @@
 import type { Heap } from '../../heap/heap';
 import { simpleName, type Obj } from '../../heap/obj';
 import { formatBytes, formatPercent, nameOf } from '../../heap/wording';
-import { isPlatform } from '../holders/plumbing';
+import { isPlatform } from '../../heap/platform-classes';
 import { isCollection, type Content } from './accumulation';
 import type { Finding, Keeping } from './find-suspects';
 import { countPhrase, listPhrase, objectPhrase, threadPhrase, type Phrase, type Sentence } from './sentence';

@@ -5,7 +5,7 @@ import type { Task } from '../../index/task';
 import { THREAD_LOCAL_ENTRY } from '../inspectors/jdk';
 import { isA } from '../instances';
 import type { Judge } from '../judge';
-import { isPlatformClass } from '../platform';
+import { isPlatform } from '../../heap/platform-classes';
 import { labelOf, linksAlong, type Collapse, type Link } from './links';
 import { shortNameOf, Spread } from './spread';
 
@@ -94,7 +94,7 @@ export class Diagnosis {
 }
 
 export const isApplications = ({ kind, owner }: Pick<Link, 'kind' | 'owner'>): boolean =>
-  (kind === 'field' || kind === 'static') && !isPlatformClass(owner);
+  (kind === 'field' || kind === 'static') && !isPlatform(owner);
 
 /** `Session 0x12d368b8`, `class Registry 0x12c00010`. */
 export const nameOf = (heap: Heap, object: ObjectId): string =>

@@ -1,6 +1,7 @@
 import { BOOT_LOADER } from '../../index/model';
 import { isA } from '../instances';
-import { isPlatformClass, rawTextOf } from '../platform';
+import { isPlatform } from '../../heap/platform-classes';
+import { rawTextOf } from '../platform';
 import {
   bit,
   code,
@@ -47,7 +48,7 @@ const WORTH_CLEARING = objectThat(
   "is large, or the application's",
   (heap, value) =>
     heap.index.retainedBytesOf(value) >= LEAST_STALE_BYTES ||
-    (!heap.reader.isArray(value) && !isPlatformClass(heap.classes.of(value).name)) ||
+    (!heap.reader.isArray(value) && !isPlatform(heap.classes.of(value).name)) ||
     isA(heap, value, 'java.lang.ClassLoader'),
 );
 

@@ -1,6 +1,7 @@
 import type { Heap } from '../../heap/heap';
 import { simpleName } from '../../heap/obj';
-import { isAndroid, isPlatformClass } from '../platform';
+import { isPlatform } from '../../heap/platform-classes';
+import { isAndroid } from '../platform';
 import { ANDROID_LIBRARY_INSPECTORS } from './android-libraries';
 import type { Inspector } from './inspector';
 import { inspectorsOf } from './run';
@@ -42,7 +43,7 @@ function lacksFields({ classes }: Heap, { className, cases = [] }: Inspector): b
 
 function looksObfuscated({ classes }: Heap): boolean {
   const own = classes.all.filter(
-    ({ name, elementType }) => !elementType && !isPlatformClass(name) && !name.startsWith('com.android.'),
+    ({ name, elementType }) => !elementType && !isPlatform(name) && !name.startsWith('com.android.'),
   );
   const short = own.filter(({ name }) => OBFUSCATED_NAME.test(simpleName(name)));
   // People do name classes `A` and `B`, and nobody `a`.

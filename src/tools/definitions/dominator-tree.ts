@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Branch } from '../../analyses/dominator-tree';
+import type { Branch } from '../../analyses/dominators/tree';
 import { parsePlace } from '../../investigation/place';
 import { MOST_ROWS, shortText } from '../registry/arguments';
 import { inline, textForm } from '../registry/text-form';

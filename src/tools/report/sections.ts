@@ -146,14 +146,12 @@ async function largestClasses({ ask }: Reading): Promise<Block[]> {
 async function recordedVerdicts({ records, identity, values }: Reading) {
   const recorded = new Verdicts(records, identity);
   await recorded.loaded;
-  return recorded.all
-    .peek()
-    .map(({ address, verdict, reason, agent }) => ({
-      address,
-      verdict,
-      agent,
-      reason: asWritten(reason, values),
-    }));
+  return recorded.all.peek().map(({ address, verdict, reason, agent }) => ({
+    address,
+    verdict,
+    agent,
+    reason: asWritten(reason, values),
+  }));
 }
 
 async function verdicts(reading: Reading): Promise<Block[]> {

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import type { MapCell } from '../../analyses/dominator-map';
+import type { MapCell } from '../../analyses/dominators/map';
 import { usePictures } from './use-pictures';
 
 const MOST_PICTURES = 60;

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { NodeKey } from '../../analyses/dominator-node';
-import type { Crumb } from '../../analyses/dominator-path';
+import type { NodeKey } from '../../analyses/dominators/node';
+import type { Crumb } from '../../analyses/dominators/path';
 import type { Place } from '../../investigation/place';
 import { formatCount } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';

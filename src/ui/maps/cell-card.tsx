@@ -1,4 +1,4 @@
-import type { MapCell } from '../../analyses/dominator-map';
+import type { MapCell } from '../../analyses/dominators/map';
 import { formatBytes, formatPercent, plural } from '../widgets/format';
 import { Preview } from '../widgets/links';
 import { useAnswer } from '../widgets/use-answer';

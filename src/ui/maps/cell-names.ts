@@ -1,5 +1,5 @@
-import type { MapCell } from '../../analyses/dominator-map';
-import type { Crumb } from '../../analyses/dominator-path';
+import type { MapCell } from '../../analyses/dominators/map';
+import type { Crumb } from '../../analyses/dominators/path';
 import { simpleName } from '../../heap/obj';
 import { formatCount, withoutHiddenSuffix } from '../widgets/format';
 import { nameOf } from '../widgets/links';

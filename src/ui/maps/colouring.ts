@@ -1,4 +1,4 @@
-import type { MapCell } from '../../analyses/dominator-map';
+import type { MapCell } from '../../analyses/dominators/map';
 import { packageOf } from '../../heap/obj';
 import { STRENGTHS } from '../../index/model';
 import type { Verdict } from '../../investigation/verdicts';

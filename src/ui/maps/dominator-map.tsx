@@ -1,6 +1,6 @@
 import { ChartPie, Flame, LayoutDashboard, ListTree } from 'lucide-preact';
-import type { MapCell } from '../../analyses/dominator-map';
-import type { NodeKey } from '../../analyses/dominator-node';
+import type { MapCell } from '../../analyses/dominators/map';
+import type { NodeKey } from '../../analyses/dominators/node';
 import { ANDROID_HEAPS } from '../../index/model';
 import type { MapView, Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';

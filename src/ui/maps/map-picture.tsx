@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { DominatorMapArgs, MapCell } from '../../analyses/dominator-map';
+import type { DominatorMapArgs, MapCell } from '../../analyses/dominators/map';
 import type { Place } from '../../investigation/place';
 import { useMapPictures } from '../leaks/use-map-pictures';
 import { dark } from '../theme/theme';

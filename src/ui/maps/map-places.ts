@@ -1,5 +1,5 @@
-import type { MapCell } from '../../analyses/dominator-map';
-import { crowdKey, GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from '../../analyses/dominator-node';
+import type { MapCell } from '../../analyses/dominators/map';
+import { crowdKey, GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from '../../analyses/dominators/node';
 import type { Place, PlaceOf } from '../../investigation/place';
 
 export type MapPlace = PlaceOf<'map'>;

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import { useCallback } from 'preact/hooks';
-import { GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from '../../analyses/dominator-node';
-import type { DominatorChild, DominatorGroup } from '../../analyses/dominator-tree';
+import { GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from '../../analyses/dominators/node';
+import type { DominatorChild, DominatorGroup } from '../../analyses/dominators/tree';
 import { simpleName } from '../../heap/obj';
 import type { AndroidHeap } from '../../index/model';
 import type { Task } from '../../index/task';

@@ -1,4 +1,4 @@
-import { isPlatform } from '../../analyses/holders/plumbing';
+import { isPlatform } from '../../heap/platform-classes';
 import type { Frame } from '../../analyses/list-threads';
 import { Bytes } from '../widgets/amounts';
 import { formatCount, withoutHiddenSuffix } from '../widgets/format';

@@ -1,9 +1,9 @@
-import { SIZE_UNIT } from '../index/columns';
-import type { Column } from '../index/machine/column';
-import type { Scratch } from '../index/machine/machine';
-import type { Rank } from '../index/model';
-import type { Task } from '../index/task';
-import type { DominatorView, Group, Spot } from './dominator-view';
+import { SIZE_UNIT } from '../../index/columns';
+import type { Column } from '../../index/machine/column';
+import type { Scratch } from '../../index/machine/machine';
+import type { Rank } from '../../index/model';
+import type { Task } from '../../index/task';
+import type { DominatorView, Group, Spot } from './view';
 
 /** Objects that have the same classes above them, up to a spot. */
 export interface Crowd {

@@ -1,4 +1,4 @@
-import { formatAddress, parseAddress } from '../heap/obj';
+import { formatAddress, parseAddress } from '../../heap/obj';
 
 export const WHOLE_HEAP = 'heap';
 export const GARBAGE = 'garbage';

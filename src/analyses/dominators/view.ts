@@ -1,9 +1,9 @@
-import type { Heap } from '../heap/heap';
-import { Refusal } from '../heap/refusal';
-import { SIZE_UNIT, type Columns } from '../index/columns';
-import type { HeapIndex } from '../index/heap-index';
-import { ANDROID_HEAPS, type AndroidHeap, type ClassId, type ObjectId, type Rank } from '../index/model';
-import { formatNodeKey, GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from './dominator-node';
+import type { Heap } from '../../heap/heap';
+import { Refusal } from '../../heap/refusal';
+import { SIZE_UNIT, type Columns } from '../../index/columns';
+import type { HeapIndex } from '../../index/heap-index';
+import { ANDROID_HEAPS, type AndroidHeap, type ClassId, type ObjectId, type Rank } from '../../index/model';
+import { formatNodeKey, GARBAGE, parseNodeKey, WHOLE_HEAP, type NodeKey } from './node';
 
 export const ROOT_RANK: Rank = 0;
 

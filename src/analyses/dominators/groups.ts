@@ -1,7 +1,7 @@
-import type { Task } from '../index/task';
-import { crowdsBelow, familyAt, type Family } from './dominator-family';
-import type { DominatorView, Spot } from './dominator-view';
-import type { Crowd } from './dominator-walk';
+import type { Task } from '../../index/task';
+import { crowdsBelow, familyAt, type Family } from './family';
+import type { DominatorView, Spot } from './view';
+import type { Crowd } from './walk';
 
 export interface Grouping extends Omit<Crowd, 'nested' | 'children'> {
   /** How many of the class's largest were taken out of it. `largest` may be one of them. */

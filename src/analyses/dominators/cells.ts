@@ -1,5 +1,5 @@
-import type { Rank } from '../index/model';
-import { checkpoint, type Task } from '../index/task';
+import type { Rank } from '../../index/model';
+import { checkpoint, type Task } from '../../index/task';
 import {
   exploredEarlier,
   familyAt,
@@ -9,10 +9,10 @@ import {
   sumOfMembers,
   type Family,
   type Member,
-} from './dominator-family';
-import { fieldsByTarget, labelIdsOf, type FieldId, type LabelIds } from './dominator-labels';
-import { ROOT_RANK, type DominatorView, type Spot } from './dominator-view';
-import type { Crowd } from './dominator-walk';
+} from './family';
+import { fieldsByTarget, labelIdsOf, type FieldId, type LabelIds } from './labels';
+import { ROOT_RANK, type DominatorView, type Spot } from './view';
+import type { Crowd } from './walk';
 
 /** `others` are the members of a class that were too small to draw beside its large ones; `rest` is all else too small. */
 export type CellKind = 'heap' | 'garbage' | 'object' | 'crowd' | 'others' | 'rest';

@@ -1,10 +1,10 @@
-import type { Heap } from '../heap/heap';
-import type { Rank } from '../index/model';
-import type { Task } from '../index/task';
-import { membersAt, type Member } from './dominator-family';
-import { fieldsByTarget, labelFrom, labelIdsOf, type LabelIds } from './dominator-labels';
-import type { DominatorChild } from './dominator-tree';
-import type { DominatorView, Spot } from './dominator-view';
+import type { Heap } from '../../heap/heap';
+import type { Rank } from '../../index/model';
+import type { Task } from '../../index/task';
+import { membersAt, type Member } from './family';
+import { fieldsByTarget, labelFrom, labelIdsOf, type LabelIds } from './labels';
+import type { DominatorChild } from './tree';
+import type { DominatorView, Spot } from './view';
 
 /** All that the index says of a listed object. Remembered, it spares a reopened dump a page read for each figure. */
 export interface Row {

@@ -1,7 +1,7 @@
-import type { Heap } from '../heap/heap';
-import { formatAddress } from '../heap/obj';
-import type { HeapIndex } from '../index/heap-index';
-import type { ClassId, ObjectId, Strength } from '../index/model';
+import type { Heap } from '../../heap/heap';
+import { formatAddress } from '../../heap/obj';
+import type { HeapIndex } from '../../index/heap-index';
+import type { ClassId, ObjectId, Strength } from '../../index/model';
 
 /** What a person recognises an object or a crowd by. None of it is a heap value. */
 export interface Label {

@@ -1,9 +1,9 @@
-import type { Heap } from '../heap/heap';
-import { firstWhere } from '../index/machine/column';
-import type { ObjectId, Rank } from '../index/model';
-import type { Task } from '../index/task';
-import { ROOT_RANK, type DominatorView, type Group, type Spot } from './dominator-view';
-import { largestCrowdFirst, sortMembers, walkCrowds, type Crowd } from './dominator-walk';
+import type { Heap } from '../../heap/heap';
+import { firstWhere } from '../../index/machine/column';
+import type { ObjectId, Rank } from '../../index/model';
+import type { Task } from '../../index/task';
+import { ROOT_RANK, type DominatorView, type Group, type Spot } from './view';
+import { largestCrowdFirst, sortMembers, walkCrowds, type Crowd } from './walk';
 
 export interface Member {
   rank: Rank;

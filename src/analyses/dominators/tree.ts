@@ -1,14 +1,14 @@
-import type { Heap } from '../heap/heap';
-import type { Obj } from '../heap/obj';
-import { firstWhere } from '../index/machine/column';
-import type { AndroidHeap, Tally } from '../index/model';
-import { checkpoint, type Task } from '../index/task';
-import { familyAt, garbageCrowds, memberAt, sumOfBytes, sumOfMembers } from './dominator-family';
-import { garbageOfClass } from './dominator-garbage';
-import { groupsAt, type Grouping } from './dominator-groups';
-import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
-import { childFrom, pageOfRows, rowsOf, type Row } from './dominator-rows';
-import { DominatorView, locate, type Spot } from './dominator-view';
+import type { Heap } from '../../heap/heap';
+import type { Obj } from '../../heap/obj';
+import { firstWhere } from '../../index/machine/column';
+import type { AndroidHeap, Tally } from '../../index/model';
+import { checkpoint, type Task } from '../../index/task';
+import { familyAt, garbageCrowds, memberAt, sumOfBytes, sumOfMembers } from './family';
+import { garbageOfClass } from './garbage';
+import { groupsAt, type Grouping } from './groups';
+import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './node';
+import { childFrom, pageOfRows, rowsOf, type Row } from './rows';
+import { DominatorView, locate, type Spot } from './view';
 
 export interface DominatorTreeArgs {
   /** An address, a group's `group`, or `garbage`. Default: the whole heap. */

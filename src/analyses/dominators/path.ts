@@ -1,9 +1,9 @@
-import type { Heap } from '../heap/heap';
-import type { ObjectId, Rank } from '../index/model';
-import type { Task } from '../index/task';
-import { fieldsByTarget, labelFrom, labelIdsOf, type Label } from './dominator-labels';
-import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
-import { DominatorView, locate } from './dominator-view';
+import type { Heap } from '../../heap/heap';
+import type { ObjectId, Rank } from '../../index/model';
+import type { Task } from '../../index/task';
+import { fieldsByTarget, labelFrom, labelIdsOf, type Label } from './labels';
+import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './node';
+import { DominatorView, locate } from './view';
 
 export interface Crumb extends Label {
   kind: 'heap' | 'garbage' | 'object' | 'crowd';

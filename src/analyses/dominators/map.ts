@@ -1,11 +1,11 @@
-import type { Heap } from '../heap/heap';
-import type { AndroidHeap } from '../index/model';
-import type { Task } from '../index/task';
-import { cellsAt, crowdCell, garbageCell, type Cell, type CellKind } from './dominator-cells';
-import { exploreCrowd, exploredEarlier, garbageCrowds, sumOfBytes } from './dominator-family';
-import { labelFrom, labelIdsOf, type Label, type LabelIds } from './dominator-labels';
-import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './dominator-node';
-import { DominatorView, locate, type Located } from './dominator-view';
+import type { Heap } from '../../heap/heap';
+import type { AndroidHeap } from '../../index/model';
+import type { Task } from '../../index/task';
+import { cellsAt, crowdCell, garbageCell, type Cell, type CellKind } from './cells';
+import { exploreCrowd, exploredEarlier, garbageCrowds, sumOfBytes } from './family';
+import { labelFrom, labelIdsOf, type Label, type LabelIds } from './labels';
+import { crowdKey, GARBAGE, WHOLE_HEAP, type NodeKey } from './node';
+import { DominatorView, locate, type Located } from './view';
 
 export interface DominatorMapArgs {
   /** Default: the whole heap, with its garbage. */
