@@ -32,8 +32,3 @@ export function fillBytes(from: u32, to: u32, column: usize, value: u32): void {
 export function copyBytes(from: u32, to: u32, column: usize, into: usize): void {
   memory.copy(into + from, column + from, to - from);
 }
-
-/** Makes the system supply the pages now, on this core. It changes nothing, so another may be writing there. */
-export function touchPages(from: u32, to: u32, column: usize, start: u32): void {
-  for (let at = start + from; at < start + to; at += 4096) atomic.or<u32>(column + at, 0);
-}

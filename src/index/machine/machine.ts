@@ -35,8 +35,6 @@ export class Machine {
   readonly memory: ColumnMemory;
   /** The most memory that the device can have, as far as that is known. */
   readonly deviceBytes: number;
-  /** Whether kernels run on other threads. */
-  readonly hasLanes: boolean;
   #crew: Crew;
   #attached: Promise<unknown>;
   #running = new Set<Promise<unknown>>();
@@ -48,8 +46,7 @@ export class Machine {
   ) {
     this.deviceBytes = deviceBytes;
     this.memory = new ColumnMemory(memoryLimit);
-    this.hasLanes = lanes.length > 0;
-    this.#crew = new Crew(this.hasLanes ? lanes : [new KernelLane()]);
+    this.#crew = new Crew(lanes.length > 0 ? lanes : [new KernelLane()]);
     this.#attached = Promise.all(this.#crew.lanes.map((lane) => lane.attach(module, this.memory.wasm)));
   }
 

@@ -8,7 +8,6 @@ import { SHAPE_KINDS, type Address, type ShapeKind } from '../model';
 const BATCH_BYTES = 1 << 20;
 /** A segment is the unit that can be parked, and a barrier for the lanes. */
 const SEGMENTS_PER_MEMORY = 64;
-const BATCHES_TOUCHED = 8;
 const SHAPE_ROW_BYTES = 32;
 /** An entry has 24 bits for its shape. */
 const MOST_SHAPES = 0xfffffe;
@@ -93,7 +92,6 @@ export class Staging {
       };
       this.segments.push(segment);
     }
-    if (segment.batches % BATCHES_TOUCHED === 0) this.#touchAhead(segment);
     this.core.openBatch(segment.column.values.byteOffset + segment.batches++ * BATCH_BYTES, address);
   }
 
@@ -114,14 +112,6 @@ export class Staging {
 
   free(): void {
     this.machine.free(this.#shapeTable, this.#layouts, ...this.segments.map((segment) => segment.column));
-  }
-
-  /** Touching fresh memory costs a third as much as parsing into it, and a lane can do that meanwhile. */
-  #touchAhead({ column, batches }: Segment): void {
-    const start = (batches + 2) * BATCH_BYTES;
-    const over = Math.min(BATCHES_TOUCHED * BATCH_BYTES, column.length - start);
-    if (this.machine.hasLanes && over > 0)
-      void this.machine.inOrder('touchPages', { over, slice: over, args: [column, start] });
   }
 
   #addLayout(offsets: readonly number[]): number {

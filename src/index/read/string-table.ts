@@ -13,7 +13,10 @@ export class StringTable {
 
   /** `records` are `count` whole string records, which are copied. */
   add(records: Uint8Array, count: number): void {
-    this.#runs.push(new DataView(records.slice().buffer));
+    // V8 copies out of shared memory a byte at a time, unless both sides are aligned alike.
+    const before = records.byteOffset & 7;
+    const copy = new Uint8Array(records.buffer, records.byteOffset - before, before + records.length).slice();
+    this.#runs.push(new DataView(copy.buffer, before));
     this.#count += count;
   }
 
@@ -26,7 +29,7 @@ export class StringTable {
       const run = this.#runs[this.#table[row] - 1];
       const at = this.#table[row + 1];
       text = decodeModifiedUtf8(
-        new Uint8Array(run.buffer, at + this.idSize, run.getUint32(at - 4) - this.idSize),
+        new Uint8Array(run.buffer, run.byteOffset + at + this.idSize, run.getUint32(at - 4) - this.idSize),
       );
       this.#decoded.set(id, text);
     }

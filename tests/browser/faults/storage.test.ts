@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { openApp } from '../../support/app';
 import { inCache, limitQuota } from '../../support/browser/cache';
 import { temporaryFile } from '../../support/files';
@@ -53,7 +53,8 @@ test('whatever part of the cache is evicted, the dump opens again with its notes
   for (const [part, evict] of Object.entries(LOSSES)) {
     await app.page.goto(app.url);
     await app.page.reload();
-    await evict(app.page);
+    // The workers of the last page may hold their files for a moment yet.
+    await vi.waitFor(() => evict(app.page), { timeout: 20_000 });
     // With no file it opens or asks for the file, and never fails in any other way.
     const { isError, content } = await app.result('open_heap_dump', { path: NAME });
     if (isError) expect(content[0].text, part).toMatch(/drop (it|the file) on the window/);
