@@ -20,6 +20,7 @@ const Tag = {
 const FILE_HEADER_BYTES = 31;
 /** Small enough that the kernel finds the bytes still in the processor's cache. */
 const PIECE_BYTES = 128 << 10;
+const SHORT_PIECE_BYTES = 4 << 10;
 /** Room for the longest record that is read whole. A class's is at most 2.4 MB. */
 const LONGEST_RECORD = 8 << 20;
 /** Sub-record tags that are no record's tag. */
@@ -40,6 +41,7 @@ export class RecordReader {
   snapshots = 0;
   #buffer: Column<Uint8Array>;
   #cursor: Cursor;
+  #pieceBytes = PIECE_BYTES;
   #used = 0;
   #filled = 0;
   /** Where the buffer's first byte is in the file. */
@@ -73,7 +75,7 @@ export class RecordReader {
     const bytes = this.#buffer.values;
     for (let at = 0; at < chunk.length;) {
       if (this.#used === this.#filled) at += this.#skip(chunk.length - at);
-      const piece = chunk.subarray(at, at + PIECE_BYTES);
+      const piece = chunk.subarray(at, at + this.#pieceBytes);
       // V8 copies into shared memory a byte at a time, unless both sides are aligned alike.
       const start = (piece.byteOffset - (this.#filled - this.#used)) & 7;
       bytes.copyWithin(start, this.#used, this.#filled);
@@ -83,6 +85,9 @@ export class RecordReader {
       at += piece.length;
       this.#filled += piece.length;
       this.#used = this.#readBuffer(start);
+      // Among large arrays, a short piece finds the next header and the rest is skipped without a copy.
+      const inLargeArray = (this.heap?.bytesToSkip ?? 0) > SHORT_PIECE_BYTES;
+      this.#pieceBytes = inLargeArray ? SHORT_PIECE_BYTES : Math.min(PIECE_BYTES, 2 * this.#pieceBytes);
     }
   }
 
