@@ -128,7 +128,8 @@ async function byStack(heap: Heap, all: Stacked[], task: Task): Promise<Stacked[
     if (place % BATCH === 0) await checkpoint(task, place / all.length);
     const { object, frames } = thread.record;
     const stack = frames.map(({ className, method, line }) => `${className} ${method} ${line}`).join();
-    const key = `${isVirtual(heap, object)} ${stack}`;
+    // Android dumps no stacks, and having none does not make platform threads alike.
+    const key = isVirtual(heap, object) ? `virtual ${stack}` : stack || String(object);
     const group = groups.get(key);
     if (group) group.push(thread);
     else groups.set(key, [thread]);

@@ -62,9 +62,9 @@ export async function leakSuspects(
   const inUse = formatBytes(bytesInUse);
   const note =
     suspects.length === 0
-      ? `Nothing stands out: no object, and no class of objects, holds ${formatPercent(SUSPECT_SHARE)} of the ${inUse} in use.`
+      ? `Nothing stands out by size: no object, and no class of objects, holds ${formatPercent(SUSPECT_SHARE)} of the ${inUse} in use.`
       : suspects[0].isUsual &&
-        `Nothing stands out: only ${inUse} is in use, and the largest parts are the runtime’s own.`;
+        `Nothing stands out by size: only ${inUse} is in use, and the largest parts are the runtime’s own.`;
   return { bytesInUse, ...(note && { note }), suspects };
 }
 

@@ -37,8 +37,9 @@ export interface WastefulCollections {
   rows: WasteRow[];
 }
 
-/** The JDK's one box for each small number, and the JVM's made-up statics, which nobody can save. */
-const JVMS_OWN = /^(?:Byte|Character|Short|Integer|Long)\$\w+Cache\.|\.<\w+>$/;
+/** The JDK's one box for each small number, and the runtime's made-up fields, which nobody can save. */
+const JVMS_OWN =
+  /^(?:Byte|Character|Short|Integer|Long)\$\w+Cache\.|\.(?:<\w+>|\$class.*|\$staticOverhead|runtimeInternalObjects)$/;
 
 export async function wastefulCollections(
   heap: Heap,
