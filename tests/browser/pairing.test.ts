@@ -124,7 +124,9 @@ test('a hosted copy pairs only with consent, until that is withdrawn', async () 
   await page.getByText(`on port ${port}, running`).waitFor();
   await page.getByRole('button', { name: 'Withdraw the pairing' }).click();
   await page.getByRole('button', { name: 'Agent connected' }).waitFor({ state: 'detached' });
+  // In a new tab: reloading this one would reopen the dump, and the policy would rightly block its file.
+  const tab = await app.context.newPage();
   await expect
-    .poll(async () => (await page.reload()).headers()['content-security-policy'])
+    .poll(async () => (await tab.goto(app.url)).headers()['content-security-policy'])
     .not.toContain(String(port));
 });
