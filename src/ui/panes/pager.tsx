@@ -14,6 +14,8 @@ export function Pager({
   paging: { offset, limit },
   setOffset,
 }: ReturnType<typeof usePaging> & { total: number }) {
+  // Kept in state, or an answer that arrives meanwhile would put the old index back.
+  const [typed, setTyped] = useState<string>();
   if (total <= limit && offset === 0) return null;
   const moveTo = (to: number) => setOffset(Math.max(0, Math.min(total - 1, Math.floor(to) || 0)));
   return (
@@ -24,8 +26,12 @@ export function Pager({
         aria-label="First index"
         min={0}
         max={total - 1}
-        value={offset}
-        onChange={(event) => moveTo(event.currentTarget.valueAsNumber)}
+        value={typed ?? offset}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onChange={(event) => {
+          moveTo(event.currentTarget.valueAsNumber);
+          setTyped(undefined);
+        }}
       />
       <span class="truncate spacer">
         to {formatCount(Math.min(total, offset + limit) - 1)} of {formatCount(total)}
