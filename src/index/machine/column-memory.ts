@@ -12,7 +12,7 @@ const PADDING = 64;
 
 export class OutOfMemory extends Error {
   override name = 'OutOfMemory';
-  constructor(readonly neededBytes: number) {
+  constructor(neededBytes: number) {
     super(
       `This needs ${(neededBytes / 1e9).toFixed(1)} GB of working memory at once, which is more than there is.`,
     );

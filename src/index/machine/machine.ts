@@ -19,8 +19,6 @@ const PROGRESS_INTERVAL_MS = 100;
 interface Job<Args> {
   globals?: Globals;
   args: Args;
-  /** Columns that the kernel reaches in some other way. */
-  alsoUses?: readonly Column[];
   task?: Task;
 }
 
@@ -138,7 +136,7 @@ export class Machine {
 
   async #run(
     kernel: KernelName,
-    { globals = {}, args, alsoUses = [], task = {} }: Job<unknown>,
+    { globals = {}, args, task = {} }: Job<unknown>,
     expected: number,
     range: LaneJob['range'],
     mostLanes: number,
@@ -150,7 +148,7 @@ export class Machine {
     const columns = columnsAmong([...Object.values(globals), ...given]);
     const slices = range ? Math.ceil(range.count / range.slice) : 1;
     try {
-      return await this.hold([control, scratch, ...columns, ...alsoUses], async () => {
+      return await this.hold([control, scratch, ...columns], async () => {
         task.signal?.throwIfAborted();
         const job = {
           kernel,
