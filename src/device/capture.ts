@@ -33,8 +33,10 @@ export function capture(
   const warnings = collectsFirst(order.build) ? [] : [NO_COLLECTION];
   return withDeviceFile(order.device, order.signal, async (path) => {
     const sizes = settledSizes({ ...order, path }, (bytes) => onProgress({ phase: 'dumping', bytes }));
-    for await (const totalBytes of sizes) {
-      const report = (bytes: number) => onProgress({ phase: 'pulling', bytes, totalBytes });
+    for await (const size of sizes) {
+      // A process that only paused goes on writing while its file is pulled.
+      const report = (bytes: number) =>
+        onProgress({ phase: 'pulling', bytes, totalBytes: Math.max(size, bytes) });
       const picked = await pullIfWhole({ ...order, path }, store, fileName, report).catch((error: Error) => {
         order.signal.throwIfAborted();
         throw isRefusal(error) ? error : notStored(error);

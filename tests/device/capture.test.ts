@@ -121,6 +121,18 @@ describe.each([
     expect(phone.pulls).toBe(2);
   });
 
+  test('progress never passes its total, though the file grew after it was measured', async () => {
+    const { phone, dump } = await start({ apiLevel: 26 });
+    let resume;
+    phone.whileDumping = () => new Promise((goOn) => (resume = goOn));
+    const progress = [];
+    const onProgress = (one) => one.phase === 'pulling' && (progress.push(one), resume(true));
+    await dump('com.example.shop', { onProgress });
+    expect(phone.pulls).toBe(1);
+    expect(progress[0].totalBytes).toBe(phone.heap.length >> 1);
+    expect(progress.at(-1)).toMatchObject({ bytes: phone.heap.length, totalBytes: phone.heap.length });
+  });
+
   test.each([27, 35])('API %i: a process that dies while it dumps', async (apiLevel) => {
     const { phone, dump, expectNothingLeft } = await start({ apiLevel });
     phone.whileDumping = () => (phone.kill(4321), false);
