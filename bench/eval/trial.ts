@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fingerprintOf } from '../../src/bytes/fingerprint';
-import { NodeSource } from '../../src/bytes/node-source';
+import { NodeSource } from '../../src/bytes/sources/node-source';
 import { sessionsIn } from '../../src/investigation/agent-log';
 import { RecordLog } from '../../src/investigation/record-log';
 import { FolderRecords } from '../../src/storage/node/folder-records';

@@ -5,8 +5,8 @@ import { nameOfThread, stackOf } from '../heap/threads';
 import type { ObjectId, ThreadRecord } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import { isPlatform } from '../heap/platform-classes';
-import { pageOf, type Paging } from './paging';
-import { objectsOfShapes, Reach, shapesWhere } from './selection';
+import { pageOf, type Paging } from './listing/paging';
+import { objectsOfShapes, Reach, shapesWhere } from './listing/selection';
 
 export interface ListThreadsArgs extends Paging {
   /** Only this thread. */

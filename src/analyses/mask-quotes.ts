@@ -4,7 +4,7 @@ import { MASKED } from '../heap/obj';
 import { decodeText } from '../heap/strings';
 import { SHAPE_KINDS, type ObjectId } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
-import { objectsOfShapes } from './selection';
+import { objectsOfShapes } from './listing/selection';
 
 export interface MaskQuotesArgs {
   texts: string[];

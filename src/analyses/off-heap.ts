@@ -3,7 +3,7 @@ import type { Obj } from '../heap/obj';
 import { formatBytes } from '../heap/wording';
 import type { ObjectId } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
-import { instancesOf, numbersIn } from './instances';
+import { instancesOf, numbersIn } from './listing/instances';
 
 export const OFF_HEAP_KINDS = [
   'direct buffers',

@@ -7,7 +7,7 @@ import type { ObjectId, ThreadRecord } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import { holdingField } from './holders/holding-field';
 import { isPlatform } from '../heap/platform-classes';
-import { instancesOf } from './instances';
+import { instancesOf } from './listing/instances';
 import { namedThread, type NamedThread } from './list-threads';
 import { offHeap } from './off-heap';
 import { overview } from './overview';

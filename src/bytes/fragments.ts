@@ -1,6 +1,6 @@
 import type { ByteSource } from './byte-source';
 import type { DumpFile } from './dump-file';
-import { JoinedSource } from './joined-source';
+import { JoinedSource } from './sources/joined-source';
 import { readRange, viewOf, windowOn } from './ranges';
 
 export const FILE_HEADER = 31;

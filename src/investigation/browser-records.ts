@@ -1,5 +1,5 @@
 import { effect } from '@preact/signals-core';
-import { BrowserRecordStore } from '../storage/browser-record-store';
+import { BrowserRecordStore } from '../storage/browser/records';
 import { RecordLog } from './record-log';
 
 /** The page's one record log. */

@@ -2,7 +2,7 @@ import type { Heap } from '../heap/heap';
 import type { ClassId, ObjectId } from '../index/model';
 import { perDump } from './per-dump';
 
-export { instancesOf, instancesWhere } from '../analyses/instances';
+export { instancesOf, instancesWhere } from '../analyses/listing/instances';
 
 export const isA = (heap: Heap, object: ObjectId | undefined, className: string): boolean =>
   object !== undefined && ancestry(heap, heap.classes.of(object).id).has(className);

@@ -1,4 +1,4 @@
-import type { Chain, ChainStep } from '../analyses/chain';
+import type { Chain, ChainStep } from '../analyses/retention/chain';
 import type { Obj } from '../heap/obj';
 import type { RecordedVerdict, Verdict } from '../investigation/verdicts';
 

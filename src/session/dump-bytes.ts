@@ -5,7 +5,7 @@ import type { ByteSource, DumpStream } from '../bytes/byte-source';
 import type { DumpFile, FileRef } from '../bytes/dump-file';
 import { HEAD_BYTES, notADump, packingOf } from '../bytes/formats';
 import { joinFragments } from '../bytes/fragments';
-import { JoinedSource } from '../bytes/joined-source';
+import { JoinedSource } from '../bytes/sources/joined-source';
 import { readRange } from '../bytes/ranges';
 import { streamOf } from '../bytes/source-stream';
 import { type FileVersion, type UnpackedCopy, unpackedKey, type UnpackedWriter } from '../storage/dump-cache';

@@ -1,5 +1,5 @@
 import type { FileRef } from '../bytes/dump-file';
-import { MemorySource } from '../bytes/memory-source';
+import { MemorySource } from '../bytes/sources/memory-source';
 import type { Mapping } from '../heap/mapping';
 import { loadIndex } from '../index/cache';
 import { COLUMN_TYPES, type ColumnName, type Columns } from '../index/columns';

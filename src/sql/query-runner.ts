@@ -1,5 +1,5 @@
 import type { Table } from 'apache-arrow';
-import { toCsv } from '../analyses/csv';
+import { toCsv } from '../analyses/listing/csv';
 import type { Heap } from '../heap/heap';
 import type { Visibility } from '../heap/obj';
 import { WrongGuess } from './dialect/guesses';

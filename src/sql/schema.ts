@@ -1,5 +1,5 @@
-import { nameFilter } from '../analyses/name-filter';
-import { pageRange, type Paging } from '../analyses/paging';
+import { nameFilter } from '../analyses/listing/name-filter';
+import { pageRange, type Paging } from '../analyses/listing/paging';
 import type { Heap } from '../heap/heap';
 import { tokenize } from './dialect/tokens';
 import { columnInSql, tableInSql } from './quoting';

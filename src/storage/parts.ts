@@ -1,5 +1,5 @@
 import type { ByteSource } from '../bytes/byte-source';
-import { JoinedSource } from '../bytes/joined-source';
+import { JoinedSource } from '../bytes/sources/joined-source';
 import { windowOn } from '../bytes/ranges';
 import type { StoredIndex } from './index-store';
 

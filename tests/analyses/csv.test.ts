@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { toCsv } from '../../src/analyses/csv';
+import { toCsv } from '../../src/analyses/listing/csv';
 
 const roundTrip = (cell) => Papa.parse(toCsv([[cell, 1]]), { delimiter: ',' }).data[0][0];
 

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { answer } from '../../src/analyses/questions';
 import { Heap } from '../../src/heap/heap';
 import { packageOf } from '../../src/heap/obj';
-import { chainTo, withoutFile } from '../heap/asking';
+import { chainTo, withoutFile } from '../support/asking';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
 import { seededRandom } from '../support/random';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { dumpHolding } from '../dumps/small-dumps';
+import { dumpHolding } from '../support/small-dumps';
 import { openApp } from '../support/app';
 import { cacheCounts, inCache, limitQuota, NOTHING_CACHED } from '../support/browser/cache';
 import { gzipInMembers, temporaryFile } from '../support/files';

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { dumpHolding } from '../dumps/small-dumps';
+import { dumpHolding } from '../support/small-dumps';
 import { openApp } from '../support/app';
 import { cacheCounts, NOTHING_CACHED } from '../support/browser/cache';
 import { gzipInMembers, temporaryFile } from '../support/files';

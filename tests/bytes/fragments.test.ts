@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { gunzipFragments } from '../../src/bytes/archives/gzip-fragments';
 import { Inflater } from '../../src/bytes/archives/inflater';
 import { joinFragments } from '../../src/bytes/fragments';
-import { MemorySource } from '../../src/bytes/memory-source';
+import { MemorySource } from '../../src/bytes/sources/memory-source';
 import { gzipInMembers } from '../support/files';
 
 const record = (length, fill) => [0x1c, 0, 0, 0, 0, 0, 0, 0, length, ...Array(length).fill(fill)];

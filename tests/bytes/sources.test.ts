@@ -1,11 +1,11 @@
 import { utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { BlobSource } from '../../src/bytes/browser-source';
+import { BlobSource } from '../../src/bytes/sources/browser-source';
 import { readRuns } from '../../src/bytes/bulk-reader';
 import { fingerprintOf, identityOf } from '../../src/bytes/fingerprint';
-import { JoinedSource } from '../../src/bytes/joined-source';
-import { MemorySource } from '../../src/bytes/memory-source';
-import { NodeSource } from '../../src/bytes/node-source';
+import { JoinedSource } from '../../src/bytes/sources/joined-source';
+import { MemorySource } from '../../src/bytes/sources/memory-source';
+import { NodeSource } from '../../src/bytes/sources/node-source';
 import { PageCache } from '../../src/bytes/page-cache';
 import { readRange, windowOn } from '../../src/bytes/ranges';
 import { temporaryFile, temporaryFolder } from '../support/files';

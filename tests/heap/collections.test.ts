@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { answer } from '../../src/analyses/questions';
 import { HprofBuilder, RUNTIMES } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
-import { chainTo, contentsOf, withoutFile } from './asking';
+import { chainTo, contentsOf, withoutFile } from '../support/asking';
 
 test.each(Object.keys(RUNTIMES))('strings are read and searched in the layout of %s', async (runtime) => {
   const dump = new HprofBuilder({ runtime, shuffle: 1 });

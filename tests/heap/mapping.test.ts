@@ -6,7 +6,7 @@ import { MASKED } from '../../src/heap/obj';
 import { stackOf } from '../../src/heap/threads';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
-import { chainTo } from './asking';
+import { chainTo } from '../support/asking';
 
 const MAPPING = `# compiler: R8
 shop.Registry -> a.a:

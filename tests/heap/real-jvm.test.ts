@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { answer } from '../../src/analyses/questions';
 import { javaDump, jdks } from '../support/java';
 import { openHeap } from '../support/open-dump';
-import { chainTo, contentsOf, staticAddress, withoutFile } from './asking';
+import { chainTo, contentsOf, staticAddress, withoutFile } from '../support/asking';
 
 const source = readFileSync(new URL('Known.java', import.meta.url), 'utf8');
 

@@ -6,7 +6,7 @@ import { MASKED } from '../../src/heap/obj';
 import { HprofBuilder } from '../support/hprof-builder';
 import { javaDump, jdks } from '../support/java';
 import { openHeap } from '../support/open-dump';
-import { chainTo, staticAddress } from './asking';
+import { chainTo, staticAddress } from '../support/asking';
 
 // Each is put together at run time, so that its only copy is where the program keeps it.
 const SOURCE = `

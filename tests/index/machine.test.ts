@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { writeHostileShape } from '../../bench/dumps/hostile-shapes.mjs';
-import { MemorySource } from '../../src/bytes/memory-source';
+import { MemorySource } from '../../src/bytes/sources/memory-source';
 import { buildIndex } from '../../src/index/build-index';
 import { searchChainsAgain, Tier } from '../../src/index/graph/chains';
 import { refuseIfTooLarge } from '../../src/index/limits';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { answer } from '../../src/analyses/questions';
-import { withoutFile } from '../heap/asking';
+import { withoutFile } from '../support/asking';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openHeap } from '../support/open-dump';
 import { androidApp } from './android-app';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { originOf } from '../../src/storage/browser-connections';
+import { originOf } from '../../src/storage/browser/connections';
 
 test.each([
   ['http://localhost:11434/v1/chat?x=1', 'http://localhost:11434'],

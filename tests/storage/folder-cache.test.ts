@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { MemorySource } from '../../src/bytes/memory-source';
+import { MemorySource } from '../../src/bytes/sources/memory-source';
 import { FolderCache } from '../../src/storage/node/folder-cache';
 import { temporaryFolder } from '../support/files';
 

@@ -2,7 +2,7 @@
 import { expose } from 'comlink';
 import { onTestFinished } from 'vitest';
 import { Inflater } from '../../src/bytes/archives/inflater';
-import { openNodeFile } from '../../src/bytes/node-source';
+import { openNodeFile } from '../../src/bytes/sources/node-source';
 import { DumpSession } from '../../src/session/dump-session';
 import { FolderCache } from '../../src/storage/node/folder-cache';
 import { Dumps } from '../../src/tools/dumps/dumps';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CALLS_KEPT, logCall } from '../../src/investigation/agent-log';
-import { dumpHolding } from '../dumps/small-dumps';
+import { dumpHolding } from '../support/small-dumps';
 import { startTools } from '../support/tools';
 
 test('an agent in a loop leaves its latest calls and its conclusion, and costs nobody else a record', async () => {

@@ -1,7 +1,7 @@
 import type { Heap } from '../../heap/heap';
 import type { Task } from '../../index/task';
 import type { DominatorTree } from './tree';
-import { findObjects } from '../find-objects';
+import { findObjects } from '../objects/find-objects';
 
 /** The unreachable objects of a class, `start` up to `end`. Each retains only itself. */
 export async function garbageOfClass(

@@ -2,7 +2,7 @@ import type { Heap } from '../../heap/heap';
 import type { Accounting, Tally } from '../../index/model';
 import type { Task } from '../../index/task';
 import { HolderKeys, READ_AHEAD_SLICE } from '../holders/holder-keys';
-import { stagesOf } from '../stages';
+import { stagesOf } from '../../index/stages';
 import { stableName } from './stable-name';
 
 /** The objects that one field holds, below the fields that dominate them. */

@@ -4,8 +4,8 @@ import { formatBytes, plural } from '../../heap/wording';
 import { SHARED_PLACE } from '../../index/columns';
 import { SHAPE_KINDS } from '../../index/model';
 import { HolderKeys } from '../holders/holder-keys';
-import { objectsOfShapes } from '../selection';
-import { inBatches, stagesOf } from '../stages';
+import { objectsOfShapes } from '../listing/selection';
+import { inBatches, stagesOf } from '../../index/stages';
 import { duplicatesAmong, Fingerprints, onlyReachable } from '../waste/duplicates';
 import { columnsOf, type Inspection } from './inspection';
 

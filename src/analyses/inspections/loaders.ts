@@ -3,7 +3,7 @@ import { simpleName } from '../../heap/obj';
 import { plural } from '../../heap/wording';
 import { BOOT_LOADER, type ObjectId } from '../../index/model';
 import { checkpoint } from '../../index/task';
-import { instancesOf } from '../instances';
+import { instancesOf } from '../listing/instances';
 import { columnsOf, RowsByKey, sumOf, type Inspection } from './inspection';
 
 /** The reachable classes but arrays, with their reachable instances. */

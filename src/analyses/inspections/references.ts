@@ -3,8 +3,8 @@ import type { Heap } from '../../heap/heap';
 import { formatBytes, formatCount, plural } from '../../heap/wording';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
-import { instancesOf } from '../instances';
-import { inBatches } from '../stages';
+import { instancesOf } from '../listing/instances';
+import { inBatches } from '../../index/stages';
 import { columnsOf, RowsByKey, sumOf, type Inspection } from './inspection';
 
 const REFERENCE = 'java.lang.ref.Reference';

@@ -3,7 +3,7 @@ import { nameOfThread } from '../../heap/threads';
 import { Trail } from '../../heap/trail';
 import { formatBytes, formatPercent } from '../../heap/wording';
 import type { Task } from '../../index/task';
-import { stepsAlong, type ChainStep } from '../chain';
+import { stepsAlong, type ChainStep } from '../retention/chain';
 import { framesOf, namedThread, type Frame, type NamedThread } from '../list-threads';
 import { rememberNamed } from '../remembered';
 import { findSuspects, SUSPECT_SHARE, type Finding } from './find-suspects';

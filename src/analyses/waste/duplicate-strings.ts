@@ -4,9 +4,9 @@ import { HIDDEN, MASKED } from '../../heap/obj';
 import { bytesPerCharacter, STRING, type TextSpan } from '../../heap/strings';
 import { checkpoint, type Task } from '../../index/task';
 import { HolderKeys, type Holder } from '../holders/holder-keys';
-import { instancesOf } from '../instances';
-import { pageOf, type Paging } from '../paging';
-import { stagesOf } from '../stages';
+import { instancesOf } from '../listing/instances';
+import { pageOf, type Paging } from '../listing/paging';
+import { stagesOf } from '../../index/stages';
 import {
   duplicatesAmong,
   Fingerprints,

@@ -9,7 +9,7 @@ import {
   type HolderKey,
   type HolderKeys,
 } from '../holders/holder-keys';
-import { inBatches } from '../stages';
+import { inBatches } from '../../index/stages';
 
 /** Further groups are counted in the totals, and not listed. */
 const MOST_GROUPS = 10_000;

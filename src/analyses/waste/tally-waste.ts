@@ -4,7 +4,7 @@ import { SHAPE_KINDS, type ClassId, type ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import type { HolderKey } from '../holders/holder-keys';
 import { isPlumbing } from '../holders/plumbing';
-import { inBatches } from '../stages';
+import { inBatches } from '../../index/stages';
 import { WASTE_KINDS } from './waste-kinds';
 import { slotsNeeded, type WasteRule } from './waste-rules';
 

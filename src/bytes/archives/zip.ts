@@ -1,7 +1,7 @@
 import type { ByteSource } from '../byte-source';
 import { NotADump } from '../formats';
-import { JoinedSource } from '../joined-source';
-import { MemorySource } from '../memory-source';
+import { JoinedSource } from '../sources/joined-source';
+import { MemorySource } from '../sources/memory-source';
 import { readRange, viewOf, windowOn } from '../ranges';
 import { gunzip, type GunzipContext } from './gunzip';
 import type { ArchiveEntry } from './tar';

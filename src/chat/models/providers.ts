@@ -1,4 +1,4 @@
-import { originOf } from '../../storage/browser-connections';
+import { originOf } from '../../storage/browser/connections';
 import type { ModelClient, ModelInfo, Network, ProviderName, Server } from './model';
 import { ollamaClient } from './ollama';
 import { openAiClient } from './openai';

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { ServedFile } from '../../bytes/dump-file';
-import { openNodeFile } from '../../bytes/node-source';
+import { openNodeFile } from '../../bytes/sources/node-source';
 import { commandOrigin } from '../../webmcp/pairing/link';
 import { isSameToken, reply } from '../server/loopback-server';
 import type { WindowSettings } from './window-settings';

@@ -1,4 +1,4 @@
-import { pageOf, type Paging } from '../../analyses/paging';
+import { pageOf, type Paging } from '../../analyses/listing/paging';
 import type { Heap } from '../../heap/heap';
 import type { Obj } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';

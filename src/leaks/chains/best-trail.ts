@@ -1,4 +1,4 @@
-import { MemorySource } from '../../bytes/memory-source';
+import { MemorySource } from '../../bytes/sources/memory-source';
 import { Trail } from '../../heap/trail';
 import { searchChainsAgain, Tier } from '../../index/graph/chains';
 import type { HeapIndex } from '../../index/heap-index';
@@ -6,7 +6,7 @@ import { Column } from '../../index/machine/column';
 import type { EdgeId, ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { candidatesOf } from '../finding/candidates';
-import type { Judge } from '../judge';
+import type { Judge } from '../verdicts/judge';
 import { perDump } from '../per-dump';
 import { lastResortsOf } from './last-resorts';
 import { endsOf, Spread } from './spread';

@@ -5,7 +5,7 @@ import type { Core } from '../../index/machine/kernels';
 import { STRENGTHS, type ClassRecord, type ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { instancesWhere } from '../instances';
-import type { Judge } from '../judge';
+import type { Judge } from '../verdicts/judge';
 
 /** As `assembly/queries/climb.ts` returns them. */
 const EXHAUSTED = -1;

@@ -4,7 +4,7 @@ import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { THREAD_LOCAL_ENTRY } from '../inspectors/jdk';
 import { isA } from '../instances';
-import type { Judge } from '../judge';
+import type { Judge } from '../verdicts/judge';
 import { isPlatform } from '../../heap/platform-classes';
 import { labelOf, linksAlong, type Collapse, type Link } from './links';
 import { shortNameOf, Spread } from './spread';

@@ -1,7 +1,7 @@
-import { chain, factsOf, stepsByPosition, type ChainArgs } from '../../analyses/chain';
+import { chain, factsOf, stepsByPosition, type ChainArgs } from '../../analyses/retention/chain';
 import type { Heap } from '../../heap/heap';
 import type { Task } from '../../index/task';
-import { Judge } from '../judge';
+import { Judge } from '../verdicts/judge';
 import type { JudgedChain, JudgedStep, WithVerdicts } from '../model';
 import { bestTrail } from './best-trail';
 import { Diagnosis } from './diagnosis';

@@ -3,7 +3,7 @@ import type { EdgeId, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { watchersOf } from '../inspectors/watched';
 import { instancesOf, isA } from '../instances';
-import { Judge } from '../judge';
+import { Judge } from '../verdicts/judge';
 import { perDump } from '../per-dump';
 import { patternOfReference, patternOfRoot, patternsOf } from './library-patterns';
 import { referenceOf } from './links';

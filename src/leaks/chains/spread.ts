@@ -2,7 +2,7 @@ import type { Heap } from '../../heap/heap';
 import { simpleName } from '../../heap/obj';
 import type { Trail } from '../../heap/trail';
 import type { ObjectId } from '../../index/model';
-import { withConflicts, type Judge } from '../judge';
+import { withConflicts, type Judge } from '../verdicts/judge';
 import type { Judgement } from '../model';
 
 /** Down a list of millions, only this many objects at each end are inspected, and any with a recorded verdict. */

@@ -2,7 +2,7 @@ import type { Heap } from '../../heap/heap';
 import { Trail } from '../../heap/trail';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
-import { Judge } from '../judge';
+import { Judge } from '../verdicts/judge';
 import type { JudgedChain, WithVerdicts } from '../model';
 import { bestTrail } from './best-trail';
 import { Climb, isLastingClass, rootsOf } from './climb';

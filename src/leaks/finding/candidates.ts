@@ -3,7 +3,7 @@ import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { Inspection, inspectorsFor } from '../inspectors/run';
 import { instancesWhere } from '../instances';
-import type { Judge } from '../judge';
+import type { Judge } from '../verdicts/judge';
 import { perDump } from '../per-dump';
 
 const foundByInspectors = perDump(async (heap: Heap, task: Task): Promise<ObjectId[]> => {

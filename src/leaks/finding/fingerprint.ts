@@ -7,7 +7,7 @@ import { Diagnosis } from '../chains/diagnosis';
 import { nameOfPattern, patternOfReference, patternOfRoot } from '../chains/library-patterns';
 import { labelOf, type Link } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
-import type { Judge } from '../judge';
+import type { Judge } from '../verdicts/judge';
 import type { Section } from '../model';
 import { isAndroid } from '../platform';
 import { animatedBy, asLeakCanary } from './leakcanary-collections';

@@ -7,7 +7,7 @@ import { Diagnosis } from '../chains/diagnosis';
 import { labelOf } from '../chains/links';
 import { shortNameOf } from '../chains/spread';
 import { inspectorsNotRun } from '../inspectors/not-run';
-import { Judge } from '../judge';
+import { Judge } from '../verdicts/judge';
 import { SECTIONS, type Leak, type Leaks, type Section, type WithVerdicts } from '../model';
 import { sha1, signatureOf, type Signature } from './fingerprint';
 import { stuckObjects, tracedTrails } from './stuck-objects';

@@ -3,7 +3,7 @@ import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { bestTrail } from '../chains/best-trail';
 import { endsOf } from '../chains/spread';
-import type { Judge } from '../judge';
+import type { Judge } from '../verdicts/judge';
 import { perDump } from '../per-dump';
 import { isAndroid } from '../platform';
 import { candidatesOf } from './candidates';

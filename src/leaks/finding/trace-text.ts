@@ -11,7 +11,7 @@ import { nativeSizesOf } from '../android/native-sizes';
 import { bestTrail, highestStuckOver } from '../chains/best-trail';
 import type { Link } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
-import { Judge } from '../judge';
+import { Judge } from '../verdicts/judge';
 import type { WithVerdicts } from '../model';
 import { sha1, signatureOf, traceDiagnosis } from './fingerprint';
 import { stuckObjects, tracedTrails } from './stuck-objects';

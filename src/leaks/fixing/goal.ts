@@ -1,4 +1,4 @@
-import { Reach, shapesWhere } from '../../analyses/selection';
+import { Reach, shapesWhere } from '../../analyses/listing/selection';
 import type { Heap } from '../../heap/heap';
 import { simpleName } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';

@@ -13,7 +13,7 @@ import { isLastingClass, rootsOf } from '../chains/climb';
 import { isApplications, nameOf } from '../chains/diagnosis';
 import { referenceOf } from '../chains/links';
 import { READ_AT_EACH_END, Spread } from '../chains/spread';
-import { Judge } from '../judge';
+import { Judge } from '../verdicts/judge';
 import type { WithVerdicts } from '../model';
 import { instancesGoal, objectGoal, type Goal } from './goal';
 import { minimumCut, MOST_CUTS } from './minimum-cut';

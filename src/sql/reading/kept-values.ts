@@ -1,4 +1,4 @@
-import { objectsOfShapes } from '../../analyses/selection';
+import { objectsOfShapes } from '../../analyses/listing/selection';
 import type { ByteSource } from '../../bytes/byte-source';
 import { PageCache } from '../../bytes/page-cache';
 import { readInFileOrder } from '../../heap/bulk-read';

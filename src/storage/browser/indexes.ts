@@ -1,6 +1,6 @@
-import { BlobSource } from '../../bytes/browser-source';
+import { BlobSource } from '../../bytes/sources/browser-source';
 import { CACHED_INDEX } from '../../bytes/dump-file';
-import { JoinedSource } from '../../bytes/joined-source';
+import { JoinedSource } from '../../bytes/sources/joined-source';
 import { cacheDatabase, chunksOf } from './database';
 import { removeEntry, reserve, touch } from './upkeep';
 import type { StoredIndex } from '../index-store';

@@ -1,4 +1,4 @@
-import { BlobSource } from '../../bytes/browser-source';
+import { BlobSource } from '../../bytes/sources/browser-source';
 import { cacheDatabase } from './database';
 import { removeEntry, reserve, touch, unpackedFolder } from './upkeep';
 import type { UnpackedCopy, UnpackedWriter } from '../dump-cache';

@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { CACHED_INDEX } from '../../bytes/dump-file';
-import { NodeSource } from '../../bytes/node-source';
+import { NodeSource } from '../../bytes/sources/node-source';
 import {
   type CacheEntry,
   type DumpCache,

@@ -1,4 +1,4 @@
-import { pageOf } from '../../analyses/paging';
+import { pageOf } from '../../analyses/listing/paging';
 import type { Visibility } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import { sessionsIn, type LoggedCall, type Session } from '../../investigation/agent-log';

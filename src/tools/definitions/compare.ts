@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { compareProfiles } from '../../analyses/growth/compare';
-import { pageOf } from '../../analyses/paging';
+import { pageOf } from '../../analyses/listing/paging';
 import { Refusal } from '../../heap/refusal';
 import { chooseDump } from '../registry/choose-dump';
 import { defineTool } from '../registry/tool';

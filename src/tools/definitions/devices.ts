@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pageOf } from '../../analyses/paging';
+import { pageOf } from '../../analyses/listing/paging';
 import { HOW_TO_BE_DUMPABLE } from '../../device/problems';
 import { type DeviceService, serviceOf } from '../../device/service';
 import { Refusal } from '../../heap/refusal';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pageOf } from '../../analyses/paging';
+import { pageOf } from '../../analyses/listing/paging';
 import type { DumpOptions, MappingFile } from '../../storage/recent-dumps';
 import type { OpenDump } from '../dumps/open-dump';
 import { METHOD } from '../method';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { pageOf } from '../../analyses/paging';
+import { pageOf } from '../../analyses/listing/paging';
 import { Notes } from '../../investigation/notes';
 import type { Place } from '../../investigation/place';
-import { conclusionNote } from '../../leaks/conclusion-note';
+import { conclusionNote } from '../../leaks/verdicts/conclusion-note';
 import { address, shortText } from '../registry/arguments';
 import { defineTool } from '../registry/tool';
 import { authorOf } from './notes';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pageOf } from '../../analyses/paging';
+import { pageOf } from '../../analyses/listing/paging';
 import { hasSecretShape } from '../../heap/masking/secret-shapes';
 import { MASKED, type Visibility } from '../../heap/obj';
 import { isFileNeeded, Refusal } from '../../heap/refusal';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { CollectionContents } from '../../analyses/collection-contents';
-import { pageOf } from '../../analyses/paging';
+import type { CollectionContents } from '../../analyses/objects/collection-contents';
+import { pageOf } from '../../analyses/listing/paging';
 import { STRING } from '../../heap/strings';
 import { address, MOST_ROWS } from '../registry/arguments';
 import { defineTool } from '../registry/tool';

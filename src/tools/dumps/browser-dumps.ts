@@ -1,7 +1,7 @@
 import sqlEngineUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import coreUrl from '../../../build/core.wasm?url';
-import { findServedFile } from '../../bytes/browser-served-source';
-import { openBrowserFile } from '../../bytes/browser-source';
+import { findServedFile } from '../../bytes/sources/browser-served-source';
+import { openBrowserFile } from '../../bytes/sources/browser-source';
 import { browserCache } from '../../storage/browser/cache';
 import { browserRecent } from '../../storage/browser/database';
 import { holderGone } from '../../storage/browser/locks';

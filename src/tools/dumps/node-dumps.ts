@@ -3,7 +3,7 @@ import { totalmem } from 'node:os';
 import sqlEngineUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import { expose } from 'comlink';
 import coreUrl from '../../../build/core.wasm?url';
-import { openNodeFile } from '../../bytes/node-source';
+import { openNodeFile } from '../../bytes/sources/node-source';
 import { FolderRecent } from '../../storage/node/folder-recent';
 import { homeCache, inHome } from '../../storage/node/home';
 import { assetPath, startThread } from '../../workers/node/threads';

@@ -1,6 +1,6 @@
 import type { DumpFile, FileHandle, FileRef } from '../../bytes/dump-file';
 import { fingerprintOf } from '../../bytes/fingerprint';
-import { JoinedSource } from '../../bytes/joined-source';
+import { JoinedSource } from '../../bytes/sources/joined-source';
 import type { FileVersion } from '../../storage/dump-cache';
 import type { Platform } from './platform';
 

@@ -1,4 +1,4 @@
-import type { ChainStep } from '../../analyses/chain';
+import type { ChainStep } from '../../analyses/retention/chain';
 import type { AnswerOf, ArgsOf, QuestionName } from '../../analyses/questions';
 import { textOf } from '../../analyses/suspects/sentence';
 import { hasSecretShape } from '../../heap/masking/secret-shapes';

@@ -1,4 +1,4 @@
-import { allowConnection, withdrawConnection } from '../../storage/browser-connections';
+import { allowConnection, withdrawConnection } from '../../storage/browser/connections';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { PickedFile } from '../../tools/dumps/picked-files';
 import { commandOrigin, type Pass } from '../../webmcp/pairing/link';

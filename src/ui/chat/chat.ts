@@ -8,7 +8,7 @@ import { describeWithin } from '../../chat/run/patience';
 import { Run } from '../../chat/run/run';
 import { records } from '../../investigation/browser-records';
 import { randomId } from '../../investigation/record-log';
-import { allowConnection } from '../../storage/browser-connections';
+import { allowConnection } from '../../storage/browser/connections';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { dumpsSeenBy } from '../../tools/registry/choose-dump';

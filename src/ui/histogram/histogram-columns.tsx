@@ -1,4 +1,4 @@
-import type { HistogramRow } from '../../analyses/histogram';
+import type { HistogramRow } from '../../analyses/classes/histogram';
 import { packageOf, simpleName } from '../../heap/obj';
 import type { Tally } from '../../index/model';
 import type { PlaceOf } from '../../investigation/place';

@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'preact/hooks';
-import type { Histogram, HistogramArgs, HistogramRow } from '../../analyses/histogram';
+import type { Histogram, HistogramArgs, HistogramRow } from '../../analyses/classes/histogram';
 import type { PlaceOf } from '../../investigation/place';
 import { go } from '../navigation/navigation';
 import { useKeptState } from '../navigation/use-kept';

@@ -1,5 +1,5 @@
 // Serves the app with no network, and adds the headers that a static host does not send.
-import { allowedOrigins } from '../../storage/browser-connections';
+import { allowedOrigins } from '../../storage/browser/connections';
 import { contentSecurityPolicy, POLICY_TAG } from './content-security-policy';
 import { type AppFile, OfflineFiles } from './offline-files';
 import { type Probe, PROBE_REQUEST, probeTimeout, succeeds } from './probe';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Place } from '../../investigation/place';
-import type { Finding } from '../../leaks/conclusion';
-import { conclusionNote } from '../../leaks/conclusion-note';
+import type { Finding } from '../../leaks/verdicts/conclusion';
+import { conclusionNote } from '../../leaks/verdicts/conclusion-note';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { leaveToLog, recordedFor } from '../investigation/recorded';
 import { go } from '../navigation/navigation';

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Obj } from '../../heap/obj';
 import { nameOf } from '../../heap/wording';
 import { LONGEST_REASON, VERDICTS, type Verdict } from '../../investigation/verdicts';
-import type { Contradictions } from '../../leaks/contradictions';
+import type { Contradictions } from '../../leaks/verdicts/contradictions';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { leaveToLog, recordedFor } from '../investigation/recorded';
 import { Button, Segmented } from '../widgets/buttons';

@@ -1,5 +1,5 @@
 import { Box, Braces, FileBox, History, Link, TextSearch } from 'lucide-preact';
-import type { HistogramRow } from '../../analyses/histogram';
+import type { HistogramRow } from '../../analyses/classes/histogram';
 import { packageOf, simpleName, type Obj } from '../../heap/obj';
 import { formatLink, parseLink } from '../../investigation/link';
 import { normalAddress } from '../../investigation/place';

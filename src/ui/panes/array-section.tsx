@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import type { ObjectDescription } from '../../analyses/describe-object';
+import type { ObjectDescription } from '../../analyses/objects/describe-object';
 import { Answered } from '../widgets/answered';
 import { IconButton, Segmented } from '../widgets/buttons';
 import { copyText } from '../widgets/toast';

@@ -1,6 +1,6 @@
 import { quoted } from '../../heap/wording';
 import type { ComponentChildren } from 'preact';
-import type { FieldValue } from '../../analyses/describe-object';
+import type { FieldValue } from '../../analyses/objects/describe-object';
 import { isObj, type Value } from '../../heap/obj';
 import type { ValueType } from '../../index/model';
 import { Answered } from '../widgets/answered';

@@ -1,6 +1,6 @@
 import { Ellipsis } from 'lucide-preact';
 import type { ComponentType } from 'preact';
-import type { ObjectDescription } from '../../analyses/describe-object';
+import type { ObjectDescription } from '../../analyses/objects/describe-object';
 import { packageOf } from '../../heap/obj';
 import { VerdictSection } from '../leaks/verdict-section';
 import { StarButton } from '../starred/star-button';

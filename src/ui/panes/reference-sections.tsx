@@ -1,4 +1,4 @@
-import type { ReferencesArgs } from '../../analyses/references';
+import type { ReferencesArgs } from '../../analyses/objects/references';
 import { Answered } from '../widgets/answered';
 import { withoutHiddenSuffix } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';

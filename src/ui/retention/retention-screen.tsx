@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import type { Choice } from '../../analyses/chosen-objects';
-import type { KeeperRow } from '../../analyses/immediate-dominators';
-import type { RetainedRow } from '../../analyses/retained-set';
+import type { Choice } from '../../analyses/retention/chosen-objects';
+import type { KeeperRow } from '../../analyses/retention/immediate-dominators';
+import type { RetainedRow } from '../../analyses/retention/retained-set';
 import { normalAddress, type PlaceOf } from '../../investigation/place';
 import { go } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';

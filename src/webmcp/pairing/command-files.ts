@@ -1,4 +1,4 @@
-import { rangeUrl } from '../../bytes/browser-served-source';
+import { rangeUrl } from '../../bytes/sources/browser-served-source';
 import type { ServedFile } from '../../bytes/dump-file';
 import { Refusal } from '../../heap/refusal';
 import type { PickedFile } from '../../tools/dumps/picked-files';

@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { Relay } from '../../bytes/browser-relay';
+import { Relay } from './relay';
 
 expose(new Relay());

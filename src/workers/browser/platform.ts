@@ -1,6 +1,6 @@
 import { wrap } from 'comlink';
 import type { Inflating } from '../../bytes/archives/inflater';
-import { openBrowserFile } from '../../bytes/browser-source';
+import { openBrowserFile } from '../../bytes/sources/browser-source';
 import type { Lane } from '../../index/machine/kernel-lane';
 import { MOST_INFLATERS, MOST_LANES, type WorkerPlatform } from '../../session/worker-platform';
 import { browserCache } from '../../storage/browser/cache';

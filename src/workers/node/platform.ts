@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { wrap } from 'comlink';
 import type { Inflating } from '../../bytes/archives/inflater';
-import { openNodeFile } from '../../bytes/node-source';
+import { openNodeFile } from '../../bytes/sources/node-source';
 import type { Lane } from '../../index/machine/kernel-lane';
 import { MOST_INFLATERS, MOST_LANES, type WorkerPlatform } from '../../session/worker-platform';
 import { homeCache } from '../../storage/node/home';

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { dumpHolding } from '../../dumps/small-dumps';
+import { dumpHolding } from '../../support/small-dumps';
 import { openApp } from '../../support/app';
 import { otherSite } from '../../support/browser/other-site';
 import { investigate } from './investigated';

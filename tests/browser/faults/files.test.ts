@@ -1,6 +1,6 @@
 import { renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { dumpHolding } from '../../dumps/small-dumps';
+import { dumpHolding } from '../../support/small-dumps';
 import { openApp } from '../../support/app';
 import { temporaryFile } from '../../support/files';
 import { bytes, dropAgain, expectNothingLost, investigate, NAME, textIn } from './investigated';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { dumpHolding } from '../../dumps/small-dumps';
+import { dumpHolding } from '../../support/small-dumps';
 import type { App } from '../../support/app';
 import { temporaryFile } from '../../support/files';
 

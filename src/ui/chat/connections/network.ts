@@ -1,5 +1,5 @@
 import { wrap } from 'comlink';
-import type { Relay } from '../../../bytes/browser-relay';
+import type { Relay } from '../../../workers/browser/relay';
 import type { Network, Silence } from '../../../chat/models/model';
 import { isLoopback } from '../../../chat/models/providers';
 import { untilAborted } from '../../../tools/dumps/until-aborted';

@@ -1,6 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import { PROVIDER_NAMES, type ModelInfo, type ProviderName, type Server } from '../../../chat/models/model';
-import { originOf, withdrawConnection } from '../../../storage/browser-connections';
+import { originOf, withdrawConnection } from '../../../storage/browser/connections';
 import { preference } from '../../preference';
 
 export interface Setup extends Server {

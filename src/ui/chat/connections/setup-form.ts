@@ -2,7 +2,7 @@ import { batch, signal } from '@preact/signals';
 import { ModelFailure, noToolsFailure } from '../../../chat/models/failures';
 import type { ModelInfo, ProviderName, Server } from '../../../chat/models/model';
 import { clientOf, PROVIDERS, serverUrlFrom } from '../../../chat/models/providers';
-import { allowConnection } from '../../../storage/browser-connections';
+import { allowConnection } from '../../../storage/browser/connections';
 import { messageOf } from '../../widgets/format';
 import { network } from './network';
 import { currentSetup, forgetSetup, saveSetup, setupOf, withdrawUnused } from './settings';

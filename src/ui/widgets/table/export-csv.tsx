@@ -29,7 +29,7 @@ export function ExportCsv<Row>({ name, total, columns, load }: Props<Row>) {
     setProblem(undefined);
     try {
       setFraction(0);
-      const { toCsv } = await import('../../../analyses/csv');
+      const { toCsv } = await import('../../../analyses/listing/csv');
       const exported = columns.filter(({ value }) => value);
       // Without a byte order mark, Excel reads UTF-8 as the local code page.
       const parts = ['\uFEFF', toCsv([exported.map(({ title }) => title)])];

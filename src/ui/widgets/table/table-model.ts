@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { CsvCell } from '../../../analyses/csv';
+import type { CsvCell } from '../../../analyses/listing/csv';
 
 export interface Column<Row> {
   id: string;
