@@ -1,6 +1,6 @@
 import type { Heap } from '../heap/heap';
 import type { Obj } from '../heap/obj';
-import { readText, textSpanOf } from '../heap/strings';
+import { rawTextOf } from '../heap/strings';
 import { stackOf } from '../heap/threads';
 import { formatBytes, formatPercent, plural } from '../heap/wording';
 import type { ObjectId, ThreadRecord } from '../index/model';
@@ -134,11 +134,10 @@ function wasThrown(heap: Heap, error: ObjectId): boolean {
 }
 
 /** Only the kind leaves here, and never the message. */
-function kindOfError({ reader, classes, file }: Heap, error: ObjectId): Shortage {
+function kindOfError({ reader, classes }: Heap, error: ObjectId): Shortage {
   if (classes.of(error).name.endsWith('OutOfDirectMemoryError')) return 'direct memory';
   const message = reader.reference(error, 'java.lang.Throwable#detailMessage');
-  const span = file && message !== undefined ? textSpanOf(reader, message) : undefined;
-  return kindBy(KIND_BY_MESSAGE, span && readText(reader, span, 0, 300)) ?? 'unknown';
+  return kindBy(KIND_BY_MESSAGE, rawTextOf(reader, message, 300)) ?? 'unknown';
 }
 
 function threadHolding({ index }: Heap, error: ObjectId): ThreadRecord | undefined {
@@ -197,11 +196,9 @@ function heapLimit(heap: Heap): number | undefined {
   const saved = vm && heap.file && reader.staticReference(vm.name, 'savedProps');
   const properties = saved ? collections.open(saved) : undefined;
   if (!field || !properties) return undefined;
-  const textIn = (held: unknown) => {
-    const span = typeof held === 'number' ? textSpanOf(reader, held) : undefined;
-    return span && readText(reader, span, 0, 40);
-  };
+
   for (const { key, value } of properties.entries())
-    if (textIn(key) === 'sun.nio.MaxDirectMemorySize' && textIn(value) !== '-1') return undefined;
+    if (rawTextOf(reader, key) === 'sun.nio.MaxDirectMemorySize' && rawTextOf(reader, value) !== '-1')
+      return undefined;
   return Number(field.value);
 }

@@ -28,8 +28,7 @@ export function runtimeOf(heap: Heap): Runtime {
     return labels.find((label) => label && label !== MASKED);
   };
 
-  // `hprof-conv` relabels an Android dump as a JVM's.
-  if (heap.index.summary.android || classes.named('dalvik.system.VMRuntime').length > 0) {
+  if (heap.index.summary.android) {
     const version = text('android.os.Build$VERSION', 'RELEASE');
     const field = classes
       .named('android.os.Build$VERSION')[0]

@@ -72,6 +72,12 @@ export function readText(reader: ObjectReader, span: TextSpan, start = 0, end = 
     : '';
 }
 
+/** The start of a string, past the gate: for decisions only. By default, more than any name that a table has. */
+export function rawTextOf(reader: ObjectReader, string: unknown, length = 100): string | undefined {
+  const span = typeof string === 'number' && reader.file ? textSpanOf(reader, string) : undefined;
+  return span && readText(reader, span, 0, length);
+}
+
 const DECODERS = {
   'utf-16le': new TextDecoder('utf-16le', { ignoreBOM: true }),
   'utf-16be': new TextDecoder('utf-16be', { ignoreBOM: true }),

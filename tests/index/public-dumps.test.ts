@@ -61,6 +61,7 @@ describe.skipIf(!hasPublicDumps)('public dumps', () => {
 
   test('the empty segments that hprof-conv leaves do not end the heap', async () => {
     const index = await openIndex(publicDump('android/binder.hprof-conv-z.hprof'));
+    expect(index.summary.android).toBe(true);
     expect(index.classOf(index.objectAt(0xb0fa7cb0n)!).name).toMatch(/LeakyService$/);
     expect(index.summary.snapshots).toBe(1);
   });

@@ -177,3 +177,15 @@ test('server libraries', async () => {
     [of('org.hibernate.internal.SessionImpl', { closed: true }), 'LEAK'],
   ]);
 });
+
+test("a JVM that has loaded Android's classes, as Robolectric does, is still a JVM", async () => {
+  const dump = new HprofBuilder();
+  const sandbox = dump.instance(dump.class('java.net.URLClassLoader', { extends: 'java.lang.ClassLoader' }), {
+    ucp: dump.instance('jdk.internal.loader.URLClassPath', { closed: true }),
+  });
+  for (const name of ['dalvik.system.VMRuntime', 'android.os.Build']) dump.class(name, { loader: sandbox });
+  await check(dump, [[sandbox, 'LEAK']]);
+  const overview = await (await investigate(dump)).call('heap_overview', {});
+  expect(overview.runtime.kind).toBe('jvm');
+  expect(overview.byAndroidHeap).toBeUndefined();
+});

@@ -120,8 +120,10 @@ export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: A
   return {
     classes,
     dumps,
-    // `hprof-conv` relabels a dump, but its classes still give it away.
-    android: header.format.endsWith('3') || bootClassByName.has('dalvik.system.VMRuntime'),
+    // `hprof-conv` relabels a dump, but its boot classes give it away. Robolectric has them in another loader.
+    android:
+      header.format.endsWith('3') ||
+      dumps[bootClassByName.get('dalvik.system.VMRuntime') ?? -1]?.loader === 0n,
     shapes: {
       classId: Uint32Array.from(classIds),
       kind: Uint8Array.from(shapes, ({ kind }) => SHAPE_KINDS.indexOf(kind)),

@@ -1,7 +1,6 @@
 import type { Heap } from '../../heap/heap';
 import type { Task } from '../../index/task';
 import { activityThreadOf } from '../inspectors/android-tests';
-import { isAndroid } from '../platform';
 import { nativeSizesOf } from './native-sizes';
 
 type Fact = string | number | boolean | null | undefined;
@@ -18,7 +17,7 @@ export interface AndroidFacts {
 /** Undefined for a JVM's dump, and without the file. */
 export async function androidFacts(heap: Heap, _: object, task: Task): Promise<AndroidFacts | undefined> {
   const { reader, values, classes } = heap;
-  if (!isAndroid(heap) || !heap.file) return undefined;
+  if (!heap.index.summary.android || !heap.file) return undefined;
   const info = reader.follow(activityThreadOf(heap), 'mBoundApplication.appInfo');
   const ofApp = (name: string): Fact => {
     const field = info === undefined ? undefined : reader.fieldOf(info, name);

@@ -1,8 +1,8 @@
 import type { Heap } from '../../heap/heap';
+import { rawTextOf } from '../../heap/strings';
 import type { ObjectId } from '../../index/model';
 import { isA } from '../instances';
 import { perDump } from '../per-dump';
-import { rawTextOf } from '../platform';
 import type { Reference } from './links';
 
 /** A leak in Android itself, which an app can at best work around. */
@@ -85,7 +85,7 @@ export const patternsOf = perDump((heap: Heap): LibraryPattern[] => {
   if (typeof api !== 'number' || maker === undefined || id === undefined) return [];
   return PATTERNS.filter(
     ({ apis: [first, last = Infinity], manufacturers }) =>
-      first <= api && api <= last && (manufacturers?.includes(rawTextOf(heap, maker) ?? '') ?? true),
+      first <= api && api <= last && (manufacturers?.includes(rawTextOf(heap.reader, maker) ?? '') ?? true),
   );
 });
 

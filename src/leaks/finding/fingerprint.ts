@@ -9,7 +9,6 @@ import { labelOf, type Link } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
 import type { Judge } from '../verdicts/judge';
 import type { Section } from '../model';
-import { isAndroid } from '../platform';
 import { animatedBy, asLeakCanary } from './leakcanary-collections';
 
 /** What makes two stuck objects the same leak. */
@@ -29,7 +28,7 @@ const HIDDEN_SUFFIX = /(?<=\$\$Lambda)(\$\d+)?([+/.](0x[\da-f]+|\d+))?$/;
 export const traceDiagnosis = (judge: Judge, trail: Trail): Diagnosis =>
   new Diagnosis(judge, trail, {
     endsStuck: true,
-    collapse: isAndroid(judge.heap) ? asLeakCanary : undefined,
+    collapse: judge.heap.index.summary.android ? asLeakCanary : undefined,
   });
 
 /** Without a `trail` from LeakCanary's search, the best chain stands in. */

@@ -1,4 +1,5 @@
 import type { Heap } from '../../heap/heap';
+import { rawTextOf } from '../../heap/strings';
 import { Trail } from '../../heap/trail';
 import { NONE } from '../../index/columns';
 import { BOOT_LOADER, ROOT_KINDS, type Edge, type ObjectId, type RootKind } from '../../index/model';
@@ -7,7 +8,6 @@ import { patternOfReference, patternOfRoot } from '../chains/library-patterns';
 import { referenceOf, type Reference } from '../chains/links';
 import { qualifiedNameOf } from '../chains/spread';
 import { THREAD } from '../inspectors/jdk';
-import { rawTextOf } from '../platform';
 import { animatedBy, contentsOf } from './leakcanary-collections';
 
 /** Threads, then by LeakCanary's names for the kinds, descending. Those left out are never followed. */
@@ -113,7 +113,11 @@ class Search {
     for (const { object, locals } of heap.index.threads) {
       // The index hangs every local from its thread, and LeakCanary only those of Java frames.
       roots.push(...locals.filter(({ kind }) => kind !== 'Java local'));
-      if (IGNORED_THREADS.includes(rawTextOf(heap, heap.reader.reference(object, `${THREAD}#name`)) ?? ''))
+      if (
+        IGNORED_THREADS.includes(
+          rawTextOf(heap.reader, heap.reader.reference(object, `${THREAD}#name`)) ?? '',
+        )
+      )
         continue;
       this.#javaLocals.set(
         object,

@@ -5,7 +5,6 @@ import { bestTrail } from '../chains/best-trail';
 import { endsOf } from '../chains/spread';
 import type { Judge } from '../verdicts/judge';
 import { perDump } from '../per-dump';
-import { isAndroid } from '../platform';
 import { candidatesOf } from './candidates';
 import { leakCanaryTrails } from './leakcanary-search';
 
@@ -69,7 +68,7 @@ export async function stuckObjects(judge: Judge, task: Task): Promise<StuckObjec
 
 /** On a server every thread and session ends up so, and that is no news unless someone asked about it. */
 function isOrdinaryGarbage({ heap, recorded, watchers }: Judge, object: ObjectId): boolean {
-  if (isAndroid(heap) || recorded.has(object) || watchers.has(object)) return false;
+  if (heap.index.summary.android || recorded.has(object) || watchers.has(object)) return false;
   return ['finalizer', 'phantom', 'unreachable'].includes(heap.index.strengthOf(object));
 }
 
@@ -96,7 +95,7 @@ export async function tracedTrails(
   task: Task,
 ): Promise<StuckObjects['trails']> {
   const { heap } = judge;
-  if (!isAndroid(heap)) return trails;
+  if (!heap.index.summary.android) return trails;
   const targets = [...trails.keys()].filter((object) =>
     ['strong', 'weak'].includes(heap.index.strengthOf(object)),
   );

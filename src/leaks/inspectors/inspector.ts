@@ -1,7 +1,7 @@
 import type { Heap } from '../../heap/heap';
+import { rawTextOf } from '../../heap/strings';
 import type { ObjectId } from '../../index/model';
 import type { Verdict } from '../../investigation/verdicts';
-import { rawTextOf } from '../platform';
 
 /** What is known of one class and its subclasses. */
 export interface Inspector {
@@ -80,8 +80,8 @@ export const bit = (mask: number, name: string) =>
 export const constant = (name: string) =>
   objectThat(
     `is ${name}`,
-    (heap, object) => rawTextOf(heap, heap.reader.reference(object, 'java.lang.Enum#name')) === name,
+    (heap, object) => rawTextOf(heap.reader, heap.reader.reference(object, 'java.lang.Enum#name')) === name,
   );
 
 export const text = (value: string) =>
-  objectThat(`is "${value}"`, (heap, object) => rawTextOf(heap, object) === value);
+  objectThat(`is "${value}"`, (heap, object) => rawTextOf(heap.reader, object) === value);

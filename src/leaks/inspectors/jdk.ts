@@ -1,7 +1,7 @@
+import { rawTextOf } from '../../heap/strings';
 import { BOOT_LOADER } from '../../index/model';
 import { isA } from '../instances';
 import { isPlatform } from '../../heap/platform-classes';
-import { rawTextOf } from '../platform';
 import {
   bit,
   code,
@@ -37,12 +37,12 @@ const OF_MAIN_THREAD = objectThat("is the main thread's", (heap, loader) =>
     ({ object }) =>
       heap.reader.reference(object, `${THREAD}#contextClassLoader`) === loader &&
       ['main', 'DestroyJavaVM'].includes(
-        rawTextOf(heap, heap.reader.reference(object, `${THREAD}#name`)) ?? '',
+        rawTextOf(heap.reader, heap.reader.reference(object, `${THREAD}#name`)) ?? '',
       ),
   ),
 );
 
-const NOT_MAIN = objectThat('is not "main"', (heap, name) => rawTextOf(heap, name) !== 'main');
+const NOT_MAIN = objectThat('is not "main"', (heap, name) => rawTextOf(heap.reader, name) !== 'main');
 
 const WORTH_CLEARING = objectThat(
   "is large, or the application's",

@@ -1,7 +1,6 @@
 import type { Heap } from '../../heap/heap';
 import { simpleName } from '../../heap/obj';
 import { isPlatform } from '../../heap/platform-classes';
-import { isAndroid } from '../platform';
 import { ANDROID_LIBRARY_INSPECTORS } from './android-libraries';
 import type { Inspector } from './inspector';
 import { inspectorsOf } from './run';
@@ -17,7 +16,7 @@ export function inspectorsNotRun(heap: Heap): string | undefined {
     [...new Set(inspectors.map(({ className }) => className.replace(/\.ee\d*\./, '.')))].join(', ');
   const finders = inspectorsOf(heap).filter(({ finds }) => finds);
   const blind = finders.filter((inspector) => lacksFields(heap, inspector));
-  const renamable = isAndroid(heap) ? ANDROID_LIBRARY_INSPECTORS : SERVER_INSPECTORS;
+  const renamable = heap.index.summary.android ? ANDROID_LIBRARY_INSPECTORS : SERVER_INSPECTORS;
   const absent = renamable.filter(
     ({ className, finds }) => finds && heap.classes.named(className).length === 0,
   );

@@ -5,7 +5,6 @@ import { isString } from '../../heap/strings';
 import type { ClassId, ObjectId } from '../../index/model';
 import { ancestry } from '../instances';
 import { perDump } from '../per-dump';
-import { isAndroid } from '../platform';
 import { ANDROID_INSPECTORS } from './android';
 import { ANDROID_LIBRARY_INSPECTORS } from './android-libraries';
 import type { Case, Clause, Inspector, Reading } from './inspector';
@@ -14,7 +13,7 @@ import { SERVER_INSPECTORS } from './servers';
 
 /** Android's threads, sockets and loaders have the JDK's names but not its fields. */
 export const inspectorsOf = perDump((heap: Heap): Inspector[] =>
-  isAndroid(heap) ? [...ANDROID_INSPECTORS, ...ANDROID_LIBRARY_INSPECTORS] : JVM_INSPECTORS,
+  heap.index.summary.android ? [...ANDROID_INSPECTORS, ...ANDROID_LIBRARY_INSPECTORS] : JVM_INSPECTORS,
 );
 
 /** Android's classes turn up on a JVM too, under Robolectric or Compose for desktops. */

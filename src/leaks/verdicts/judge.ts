@@ -9,7 +9,6 @@ import { Inspection } from '../inspectors/run';
 import { watchersOf, watchLabels, whyWatched } from '../inspectors/watched';
 import { isA } from '../instances';
 import type { Judgement } from '../model';
-import { isAndroid } from '../platform';
 
 const UNKNOWN: Judgement = { verdict: 'UNKNOWN' };
 
@@ -75,7 +74,7 @@ export class Judge {
     return [
       ...anonymousClass(heap, heap.classes.of(object)),
       ...Inspection.of(heap, object).flatMap(({ labels }) => labels),
-      ...(isAndroid(heap) ? contextFields(heap, object) : []),
+      ...(heap.index.summary.android ? contextFields(heap, object) : []),
       ...(watcher === undefined ? [] : watchLabels(heap, watcher)),
     ];
   }
@@ -85,7 +84,7 @@ export class Judge {
     if (!this.#byLoader.has(loader)) {
       // A loader can be, in a damaged dump, an instance of one of its own classes.
       this.#byLoader.set(loader, UNKNOWN);
-      const lasts = loader === BOOT_LOADER || isAndroid(this.heap);
+      const lasts = loader === BOOT_LOADER || this.heap.index.summary.android;
       this.#byLoader.set(loader, lasts ? { verdict: 'EXPECTED' } : this.verdictOn(loader));
     }
     return this.#byLoader.get(loader)!;
