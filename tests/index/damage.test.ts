@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { UnreadableDump } from '../../src/index/errors';
 import { HprofBuilder } from '../support/hprof-builder';
 import { openIndex } from '../support/open-dump';
@@ -92,20 +92,50 @@ test("an object that took a class's address does not get its statics", async () 
   expect(index.summary.warnings).not.toEqual([]);
 });
 
-test.each([
-  ['zeroed', (bytes, at) => bytes.fill(0, at, at + 1500)],
-  ['overwritten', (bytes, at) => bytes.fill(0xa7, at, at + 1500)],
-  ['missing', (bytes, at) => Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + 1500)])],
-])('a stretch of the file that is %s costs the segments that it touches, and no more', async (_, spoil) => {
-  const dump = new HprofBuilder({ runtime: 'jdk21', segmentBytes: 1000 });
-  const things = Array.from({ length: 1000 }, () => dump.instance('app.Thing'));
-  const bytes = dump.bytes();
-  for (const chunkBytes of [7, 1 << 20]) {
-    const index = await openIndex(spoil(bytes.slice(), 5000), { chunkBytes });
-    expect(things.filter(({ address }) => index.objectAt(address) === undefined).length).toBeLessThan(150);
-    expect(index.summary.warnings[0]).toMatch(/damaged: at byte [45],\d+/);
-    expect(index.summary.warnings.join()).not.toContain('cut');
-  }
+describe.each([
+  ['zeroed', (bytes, at) => bytes.fill(0, at, at + 1510)],
+  ['overwritten', (bytes, at) => bytes.fill(0xa7, at, at + 1510)],
+  ['missing', (bytes, at) => Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + 1510)])],
+])('a stretch of the file that is %s', (_, spoil) => {
+  test.each([
+    ['jdk21', 1000],
+    ['jdk8', 6000],
+    ['jdk8', Infinity],
+    ['jdk6', Infinity],
+  ] as const)(
+    'costs a %s dump in segments of %d bytes only the objects in it',
+    async (runtime, segmentBytes) => {
+      const dump = new HprofBuilder({ runtime, segmentBytes });
+      const things = Array.from({ length: 1000 }, (_, count) => dump.instance('app.Thing', { count }));
+      dump.root(things.at(-1));
+      const bytes = dump.bytes();
+      for (const [at, chunkBytes] of [
+        [5000, 7],
+        [6003, 1 << 20],
+        [12_011, 61],
+      ]) {
+        const index = await openIndex(spoil(bytes.slice(), at), { chunkBytes });
+        const lost = things.filter(({ address }) => index.objectAt(address) === undefined);
+        expect(lost.length).toBeLessThanOrEqual(1510 / 29 + 3);
+        expect(index.rootKindsOf(index.objectAt(things.at(-1).address)!)).not.toContain('assumed');
+        const [warning] = index.summary.warnings;
+        expect(
+          Math.abs(Number(/damaged: .*?byte ([\d,]+\d)/.exec(warning)[1].replace(',', '')) - at),
+        ).toBeLessThan(60);
+        expect(index.summary.warnings.join()).not.toContain('cut');
+      }
+    },
+  );
+});
+
+test('a segment that is shorter than it says loses none of the next, and is reported', async () => {
+  const whole = randomHeap(4, { runtime: 'jdk21', segmentBytes: 1000 }).bytes();
+  const bytes = Buffer.from(whole);
+  const segment = lastRecord(whole.slice(0, lastRecord(whole, 0x1c)), 0x1c);
+  bytes.writeUInt32BE(1 << 20, segment + 5);
+  const index = await openIndex(bytes);
+  expect(index.summary.objectCount).toBe((await openIndex(whole)).summary.objectCount);
+  expect(index.summary.warnings[0]).toContain('short of its stated length');
 });
 
 test('an array of references that claims to be of bytes has no known class', async () => {

@@ -4,7 +4,7 @@ import { readValue, VALUE_TYPES, widthOf } from '../values';
 /** The record goes on past the bytes at hand. One instance, because it is thrown often and says nothing. */
 export const INCOMPLETE = new Error('The record is incomplete.');
 
-/** The bytes make no sense, so the rest of their segment is lost. */
+/** The bytes make no sense, so reading goes on from the next that do. */
 export class Malformed extends Error {}
 
 /** Reads big-endian values from `at` up to `end`. */

@@ -4,7 +4,7 @@ import type { Column } from '../machine/column';
 import type { Machine } from '../machine/machine';
 import { Cursor, INCOMPLETE, Malformed } from './cursor';
 import { Damage } from './damage';
-import { findSegment, RECORD_HEADER_BYTES } from './find-segment';
+import { findFooting, RECORD_HEADER_BYTES } from './find-footing';
 import { HeapReader, type Assumptions } from './heap-reader';
 import { Symbols } from './symbols';
 
@@ -49,8 +49,8 @@ export class RecordReader {
   /** Nothing before this offset is wanted. */
   #skipUntil = 0;
   #awaitingEnd = false;
-  /** Where records stopped making sense, while the next segment is looked for. */
-  #lostAt: number | undefined;
+  /** Where records stopped making sense, while a place to go on from is looked for. */
+  #lost: { at: number; cause: string } | undefined;
 
   constructor(
     private readonly machine: Machine,
@@ -69,6 +69,10 @@ export class RecordReader {
 
   get #segmentEnd(): number {
     return this.heap?.segmentEnd ?? 0;
+  }
+
+  get #isWanted(): boolean {
+    return (this.wanted ?? this.snapshots) === this.snapshots;
   }
 
   push(chunk: Uint8Array): void {
@@ -97,10 +101,12 @@ export class RecordReader {
       throw new UnreadableDump(`The file ends after ${this.bytesRead} bytes, inside the HPROF header.`);
     const offset = this.#offset + this.#used;
     const inRecord = this.#used < this.#filled || offset < Math.max(this.#skipUntil, this.#segmentEnd);
-    const isWanted = (this.wanted ?? this.snapshots) === this.snapshots;
-    if (this.#lostAt !== undefined) this.#foundWay(Infinity);
-    else if (isWanted && (this.#awaitingEnd || offset < this.#segmentEnd)) {
-      this.damage.cut(this.bytesRead, !inRecord && this.heap?.endsWithRoots === true);
+    const endsWithRoots = this.heap?.endsWithRoots === true;
+    // Bytes that are missing earlier leave a heap of one record short of its length.
+    const isExplained = this.damage.skippedSomething && endsWithRoots && this.#used === this.#filled;
+    if (this.#lost) this.#foundWay(Infinity);
+    else if (this.#isWanted && (this.#awaitingEnd || (offset < this.#segmentEnd && !isExplained))) {
+      this.damage.cut(this.bytesRead, !inRecord && endsWithRoots);
     }
     this.heap?.abandonLongArray();
   }
@@ -125,9 +131,8 @@ export class RecordReader {
       cursor.at = at = Math.max(at, Math.min(this.#filled, this.#skipUntil - this.#offset));
       cursor.end = this.#filled;
       if (at === this.#filled) return at;
-      if (this.#lostAt !== undefined) {
-        if (!findSegment(cursor)) return cursor.at;
-        this.#foundWay(this.#offset + cursor.at);
+      if (this.#lost) {
+        if (!this.#findWay(this.#lost.at)) return cursor.at;
       } else if (this.#offset + at < this.#segmentEnd) {
         if (!this.#readSegment()) return cursor.at;
       } else if (!(this.header ? this.#readRecord() : this.#readHeader())) {
@@ -136,10 +141,30 @@ export class RecordReader {
     }
   }
 
+  /** False if more bytes are needed. */
+  #findWay(lostAt: number): boolean {
+    const heap = this.#isWanted ? this.heap : undefined;
+    const inSegment = lostAt < this.#segmentEnd;
+    const found = findFooting(this.#cursor, {
+      lostAt: lostAt - this.#offset,
+      limit: inSegment ? this.#segmentEnd - this.#offset : Infinity,
+      amongSegments: this.#awaitingEnd,
+      classes: heap?.classes,
+    });
+    if (!found) return false;
+    const offset = this.#offset + this.#cursor.at;
+    if (offset === lostAt && this.#segmentEnd !== Infinity) this.damage.endedEarly(offset);
+    this.#foundWay(offset);
+    if (found === 'record' && inSegment) heap!.segmentEnd = offset;
+    // Its segment's header is gone, so it lasts until a record comes.
+    if (found === 'instance' && !inSegment) heap!.startSegment(Infinity);
+    return true;
+  }
+
   #foundWay(offset: number): void {
-    if ((this.wanted ?? this.snapshots) === this.snapshots)
-      this.damage.skipped(this.#lostAt!, offset, 'no record');
-    this.#lostAt = undefined;
+    const { at, cause } = this.#lost!;
+    if (this.#isWanted && offset > at) this.damage.skipped(at, offset, cause);
+    this.#lost = undefined;
   }
 
   #readHeader(): boolean {
@@ -172,8 +197,7 @@ export class RecordReader {
       return this.#offset + cursor.at === this.#segmentEnd;
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
-      this.damage.skipped(this.#offset + cursor.at, this.#segmentEnd, error.message);
-      this.#skipUntil = this.#segmentEnd;
+      this.#lost = { at: this.#offset + cursor.at, cause: error.message };
       return true;
     }
   }
@@ -190,7 +214,7 @@ export class RecordReader {
     const isAbsurd = tag === 0 || length > (tag === Tag.end ? 0 : LONGEST_RECORD);
     if (this.#awaitingEnd && tag !== Tag.segment && isAbsurd) {
       cursor.at -= RECORD_HEADER_BYTES;
-      this.#lostAt = this.#offset + cursor.at++;
+      this.#lost = { at: this.#offset + cursor.at++, cause: 'no record' };
       return true;
     }
     if (tag === Tag.wholeHeap || tag === Tag.segment) return this.#startSegment(tag, length);
@@ -249,7 +273,7 @@ export class RecordReader {
 
     if (!this.#awaitingEnd) this.#startSnapshot();
     this.#awaitingEnd ||= tag === Tag.segment;
-    if ((this.wanted ?? this.snapshots) === this.snapshots) {
+    if (this.#isWanted) {
       this.heap!.startSegment(end);
     } else {
       this.#skipUntil = end;
@@ -259,7 +283,7 @@ export class RecordReader {
 
   #startSnapshot(): void {
     this.snapshots++;
-    if ((this.wanted ?? this.snapshots) !== this.snapshots) return;
+    if (!this.#isWanted) return;
     if (this.heap) this.damage = new Damage();
     this.heap?.staging.free();
     const describeFile = () =>
