@@ -1,14 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
-import { zipSync, Zip, ZipDeflate } from 'fflate';
+import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { Inflater } from '../../src/bytes/archives/inflater';
-import { unpack } from '../../src/bytes/archives/unpack';
-import { gzipInMembers, temporaryFolder } from '../support/files';
-import { sourceOf } from '../support/open-dump';
+import { gzipInMembers } from '../support/files';
 import { seededRandom } from '../support/random';
+import { streamedZip, tarOf, unpacked } from './packing';
 
 function dumpOf(length, variety = 4) {
   const random = seededRandom(length);
@@ -17,39 +12,9 @@ function dumpOf(length, variety = 4) {
   return bytes;
 }
 
-async function unpacked(archive) {
-  const chunks = [];
-  const warnings = [];
-  const context = {
-    inflaters: [new Inflater(), new Inflater()],
-    warn: (text) => warnings.push(text),
-    onRead() {},
-  };
-  for await (const chunk of unpack(sourceOf(archive, 777), context)) chunks.push(Buffer.from(chunk));
-  return { bytes: Buffer.concat(chunks), warnings };
-}
-
 async function expectWhole(archive, dump, warnings = []) {
   const result = await unpacked(archive);
   expect({ same: result.bytes.equals(dump), warnings: result.warnings }).toEqual({ same: true, warnings });
-}
-
-function tarOf(files, ...flags) {
-  const folder = temporaryFolder();
-  for (const [name, content] of Object.entries<any>(files)) writeFileSync(join(folder, name), content);
-  execFileSync('tar', [...flags, '-cf', 'all.tar', ...Object.keys(files)], { cwd: folder });
-  return readFileSync(join(folder, 'all.tar'));
-}
-
-/** As a server writes one: each file's sizes come after its data. */
-function streamedZip(name, content) {
-  const chunks = [];
-  const zip = new Zip((_, chunk) => chunks.push(chunk));
-  const entry = new ZipDeflate(name);
-  zip.add(entry);
-  entry.push(content, true);
-  zip.end();
-  return Buffer.concat(chunks);
 }
 
 const dump = dumpOf(20_000);
@@ -162,27 +127,4 @@ describe('tar and zip', () => {
       ]);
     }
   });
-});
-
-it('ends in bytes or a clear refusal, however an archive is mangled', async () => {
-  const small = dump.subarray(0, 1500);
-  const archives = [
-    gzipInMembers(small, 400),
-    zipSync({ a: small, b: small }),
-    streamedZip('a', small),
-    tarOf({ a: small }, '--format=pax').subarray(0, 3600),
-  ];
-  for (let seed = 0; seed < Number(process.env.FUZZ_RUNS ?? 400); seed++) {
-    const random = seededRandom(seed);
-    const archive = Uint8Array.from(random.pick(archives));
-    for (let flips = 1 + random.below(4); flips > 0; flips--)
-      archive[random.below(archive.length)] = random.pick([0, 255, random.below(256)]);
-    const outcome = await unpacked(
-      archive.subarray(0, random.chance(0.3) ? random.below(archive.length) : undefined),
-    ).then(
-      ({ bytes }) => bytes.toString('latin1', 0, 12),
-      (error) => error.name,
-    );
-    expect(['JAVA PROFILE', 'NotADump'], `seed ${seed}`).toContain(outcome);
-  }
 });

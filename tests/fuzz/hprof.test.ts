@@ -13,21 +13,24 @@ import { SMALL_HEAPS } from './small-heaps';
 import { tourTools } from './tool-tour';
 
 const SMALL = SMALL_HEAPS.map(survey);
-/** One reading of the smallest dump sets aside half of this, untouched, and a damaged Android dump is read twice. */
-const MOST_INDEXING_BYTES = 160 * 2 ** 20;
+/** The reader's buffers take a third of this. The rest is too little for any length that lies to be believed. */
+const MOST_INDEXING_BYTES = 32 * 2 ** 20;
+/** Low, since the reader sets aside a share of it, and growing the memory is much of a run's cost. */
+const MEMORY_LIMIT = 2 * MOST_INDEXING_BYTES;
 
 fuzz('the HPROF parser', { runs: 200, endings: ['refused', 'warned', 'opened'] }, (random) => {
   const { below, pick } = random;
   const dump = pick(SMALL);
   const bytes = damage(dump, confuse(dump, random, below(4)), random);
-  const machine = new Machine(coreModule);
+  const machine = new Machine(coreModule, [], { memoryLimit: MEMORY_LIMIT });
   return openIndex(bytes, { machine, accounting: pick(['jvm', 'mat']), chunkBytes: pick([61, 1 << 20]) })
     .then(
       (index) => {
         factsOf(index);
         return index.summary.warnings.length > 0 ? 'warned' : 'opened';
       },
-      refusedIf((error) => error instanceof UnreadableDump),
+      // These dumps are small, so a lack of memory is a fault however well it is worded.
+      refusedIf((error) => error instanceof UnreadableDump && !error.cause),
     )
     .finally(() => expect(machine.memory.peakBytes).toBeLessThan(MOST_INDEXING_BYTES));
 });

@@ -84,4 +84,5 @@ export const SMALL_HEAPS = [
   smallHeap({ runtime: 'jdk17', segmentBytes: 1000 }),
   smallHeap({ runtime: 'jdk21', segmentBytes: 300, shuffle: 1 }),
   smallHeap({ runtime: 'android', segmentBytes: 500 }),
+  smallHeap({ runtime: 'jdk8', segmentBytes: 4000 }),
 ];

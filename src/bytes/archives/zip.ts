@@ -91,6 +91,7 @@ async function readDirectory(source: ByteSource): Promise<ZipRecord[] | undefine
   for (let at = 0; at < length;) {
     if (view.getUint32(at, true) !== DIRECTORY_HEADER) return undefined;
     const { record, next } = parseHeader(bytes, at + 8, at + 46, view.getUint32(at + 42, true));
+    if (record.packedBytes! > offset - record.headerOffset - 30) return undefined;
     records.push(record);
     at = next + view.getUint16(at + 32, true);
   }
