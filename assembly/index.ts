@@ -51,7 +51,7 @@ export * from './dominators/retained-by-group';
 export * from './queries/dominator-crowds';
 export * from './queries/dominator-ranks';
 export * from './queries/by-size';
-export * from './queries/locate';
+export * from './queries/follow-slot';
 export * from './queries/trail';
 export * from './queries/climb';
 export { resolveAnswers, startHolderKeys, startKeepers, sumByKeeper } from './queries/nearest-above';

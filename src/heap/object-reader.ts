@@ -25,11 +25,22 @@ export class ObjectReader {
   /** Set by a bulk reader that keeps some objects' values in memory. Undefined for the other objects. */
   keptBytesOf: ((object: ObjectId, start: number, length: number) => Uint8Array | undefined) | undefined;
 
+  #valueBytesByShape: Float64Array | undefined;
+
   constructor(
     readonly index: HeapIndex,
     readonly classes: Classes,
     readonly file: ByteSource | undefined,
   ) {}
+
+  /** How long an object's fields or elements are in the file. */
+  get valueBytesByShape(): Float64Array {
+    const { classes, index } = this;
+    return (this.#valueBytesByShape ??= Float64Array.from(index.shapes.length, (length, shape) => {
+      const { elementType } = classes.all[index.shapes.classId[shape]];
+      return length * (elementType ? classes.widthOf(elementType) : 1);
+    }));
+  }
 
   requireFile(): ByteSource {
     if (!this.file) throw new FileNeeded();

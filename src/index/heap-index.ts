@@ -70,6 +70,7 @@ export class HeapIndex {
   readonly threads: ThreadRecord[];
   readonly retainedBytesByClass: Float64Array;
   #addresses: Addresses;
+  #headerBytesByKind: Uint8Array;
   #referenceFieldsByClass: ReferenceField[][] = [];
 
   constructor(
@@ -83,6 +84,7 @@ export class HeapIndex {
     this.threads = tables.threads;
     this.retainedBytesByClass = tables.retainedBytesByClass;
     this.#addresses = new Addresses(columns, tables.addressScale);
+    this.#headerBytesByKind = Uint8Array.from(SHAPE_KINDS, (kind) => headerBytes(kind, this.summary.idSize));
   }
 
   /** For a job's `globals`. */
@@ -150,11 +152,9 @@ export class HeapIndex {
 
   /** Where the field values or elements start in the file. Undefined for an object that has none there. */
   valuesOffsetOf(object: ObjectId): number | undefined {
-    const kind = this.kindOf(object);
-    if (kind === 'class' || kind === 'pseudo' || kind === 'emptied array') return undefined;
-    const { idSize } = this.summary;
-    const record = wide(this.columns.offsetByObject, this.columns.offsetHighByObject, object);
-    return record + 9 + idSize + (kind === 'primitive array' ? 1 : idSize);
+    const header = this.#headerBytesByKind[this.shapes.kind[this.shapeOf(object)]];
+    const { offsetByObject, offsetHighByObject } = this.columns;
+    return header === 0 ? undefined : wide(offsetByObject, offsetHighByObject, object) + header;
   }
 
   /** Undefined for an unreachable object. */
@@ -281,6 +281,12 @@ export class HeapIndex {
       slot += id - slotByEdge.indexOf(slot, this.edgeRangeOf(source).first, id + 1);
     return { kind: this.kindOf(source) === 'class' ? 'static' : 'field', slot };
   }
+}
+
+/** Before a record's values: a tag, an address, a trace, a length, and a class or an element type. 0 if it has none. */
+function headerBytes(kind: ShapeKind, idSize: number): number {
+  if (kind === 'class' || kind === 'pseudo' || kind === 'emptied array') return 0;
+  return 9 + idSize + (kind === 'primitive array' ? 1 : idSize);
 }
 
 function wide(low: Column, high: Column, i: number): number {

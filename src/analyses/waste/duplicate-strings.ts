@@ -1,6 +1,7 @@
 import { readStrings } from '../../heap/bulk-strings';
 import type { Heap } from '../../heap/heap';
 import { HIDDEN, MASKED } from '../../heap/obj';
+import { ObjectSet } from '../../heap/object-set';
 import { bytesPerCharacter, STRING, type TextSpan } from '../../heap/strings';
 import { checkpoint, type Task } from '../../index/task';
 import { HolderKeys, type Holder } from '../holders/holder-keys';
@@ -67,14 +68,13 @@ async function find(heap: Heap, task: Task): Promise<Duplicates> {
   const [strings, keys] = onlyReachable(all, await holderKeys.of(all, holding));
   const prints = new Fingerprints(strings);
   const stringBytes = strings.length > 0 ? index.shallowBytesOf(strings[0]) : 0;
-  let lastArray = -1;
+  const charged = new ObjectSet(index.summary.objectCount);
   const take = (bytes: Uint8Array, { array, encoding, start, length }: TextSpan, place: number) => {
     const width = bytesPerCharacter(encoding);
     prints.take(place, bytes, start * width, (start + length) * width, width);
-    // Strings that share an array are read one after another. Part of a larger array frees none of it.
-    const ownsArray = array !== lastArray && length * width === bytes.length;
+    // A shared array is charged to one of its strings. Part of a larger array frees none of it.
+    const ownsArray = length * width === bytes.length && charged.add(array);
     prints.bytes[place] = stringBytes + (ownsArray ? index.shallowBytesOf(array) : 0);
-    lastArray = array;
   };
   await readStrings(reader, strings, take, reading);
   return duplicatesAmong(heap, prints, holderKeys, keys, grouping);

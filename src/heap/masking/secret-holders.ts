@@ -134,7 +134,8 @@ export class SecretHolders {
   #collectionAbove(node: ObjectId): ObjectId | undefined {
     let above = this.reader.index.dominatorOf(node);
     for (let steps = 0; above !== undefined && steps < MOST_CLIMBED; steps++) {
-      if (this.collections.storageOf(above)) return above;
+      // A node that is cleared has shown that of its collection too, which spares a deep tree most of the way.
+      if (this.#cleared!.has(above) || this.collections.storageOf(above)) return above;
       if (!this.reader.isArray(above) && this.#roleOf(above)?.passesOn !== 'node') break;
       above = this.reader.index.dominatorOf(above);
     }

@@ -42,14 +42,10 @@ export class KeptValues {
   }
 
   serve(reader: ObjectReader): void {
-    const { classes, index } = (this.#reader = reader);
-    const { length, classId } = index.shapes;
-    this.#bytesByShape = Float64Array.from(length, (elements, shape) => {
-      const { elementType } = classes.all[classId[shape]];
-      return elements * (elementType ? classes.widthOf(elementType) : 1);
-    });
-    this.#readsByShape = new Uint32Array(length.length);
-    this.#storeByShape = new Array(length.length).fill(undefined);
+    this.#reader = reader;
+    this.#bytesByShape = reader.valueBytesByShape;
+    this.#readsByShape = new Uint32Array(this.#bytesByShape.length);
+    this.#storeByShape = new Array(this.#bytesByShape.length).fill(undefined);
     reader.keptBytesOf = (object, start, count) => this.#bytesOf(object, start, count);
   }
 
