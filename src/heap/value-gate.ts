@@ -69,6 +69,11 @@ export class ValueGate {
     return this.#unless(() => this.secrets.inArray(array, start, end));
   }
 
+  /** Lets `withholds` answer for this array later without reading it again. */
+  lookAt(array: ObjectId, bytes: Uint8Array): void {
+    if (this.visibility === 'masked') this.secrets.lookAt(array, bytes);
+  }
+
   element({ array, place }: PrimitiveElement): Literal {
     const [raw] = this.reader.elements(array, place, place + 1);
     const type = this.reader.elementTypeOf(array) as PrimitiveType;

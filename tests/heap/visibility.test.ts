@@ -170,6 +170,17 @@ test('a string that shares its array with a password is masked with it', async (
   expect(heap.obj(heap.resolve(copy.hex)).text).toBe(MASKED);
 });
 
+test("a tree's entry is not masked for the key of the entry above it", async () => {
+  const dump = new HprofBuilder();
+  const entry = (key, value, right = null) => dump.instance('java.util.TreeMap$Entry', { key, value, right });
+  const [secret, user] = [dump.string('ZqXhush'), dump.string('ordinary-user')];
+  dump.root(dump.instance('app.Settings', { root: entry('password', secret, entry('user', user)) }));
+  const heap = await openHeap(dump, { visibility: 'masked' });
+  const search = async (text) => (await answer(heap, 'findObjects', { text })).objects.map((it) => it.text);
+  expect(await search('ordinary')).toEqual(['ordinary-user']);
+  expect(await search('hush')).toEqual([]);
+});
+
 test('under none, a chain names no key', async () => {
   const dump = new HprofBuilder();
   const session = dump.instance('app.Session');

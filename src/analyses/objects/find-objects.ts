@@ -1,7 +1,6 @@
 import type { Heap } from '../../heap/heap';
 import { parseAddress, type Obj } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
-import { textSpanOf } from '../../heap/strings';
 import type { ClassRecord, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { nameFilter } from '../listing/name-filter';
@@ -101,9 +100,10 @@ async function unmasked(
     const batch = await strings.slice(from, from + BATCH, task);
     // Another question may have taken this batch meanwhile.
     if (progress.checked !== from) continue;
-    progress.shown.push(
-      ...batch.filter((string) => !heap.values.withholdsText(textSpanOf(heap.reader, string)!)),
-    );
+    for (const string of batch) {
+      const array = heap.reader.reference(string, 'value')!;
+      if (!heap.values.withholds(array, 0, heap.index.lengthOf(array))) progress.shown.push(string);
+    }
     progress.checked += batch.length;
     await checkpoint(task);
   }

@@ -4,6 +4,9 @@ import { bytesPerCharacter, STRING, type Encoding, type TextSpan } from '../../h
 import type { Task } from '../../index/task';
 import { objectsOfShapes, Reach, shapesWhere } from '../listing/selection';
 
+/** The gate judges a match a thousand times faster while its bytes pass than by a read of its own. */
+const MOST_LOOKED_AT = 100_000;
+
 /** A bit for each string that contains the text, whoever is asking: the caller must pass each through the gate. */
 export async function stringsContaining(
   heap: Heap,
@@ -20,12 +23,14 @@ export async function stringsContaining(
     task,
   );
   const needles = needlesFor(text);
-  const match = (bytes: Uint8Array, { encoding, start, length }: TextSpan, place: number) => {
+  let matches = 0;
+  const match = (bytes: Uint8Array, { array, encoding, start, length }: TextSpan, place: number) => {
     const needle = needles[encoding];
     if (!needle || length < text.length || (whole && length !== text.length)) return;
     const width = bytesPerCharacter(encoding);
-    if (contains(bytes, start * width, (start + length) * width, width, needle))
-      found[strings[place] >>> 5] |= 1 << (strings[place] & 31);
+    if (!contains(bytes, start * width, (start + length) * width, width, needle)) return;
+    found[strings[place] >>> 5] |= 1 << (strings[place] & 31);
+    if (++matches <= MOST_LOOKED_AT) heap.values.lookAt(array, bytes);
   };
   await readStrings(reader, strings, match, task);
   return found;

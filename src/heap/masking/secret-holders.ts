@@ -120,14 +120,15 @@ export class SecretHolders {
     if (role.passesOn === 'box' && this.#namesSecret(this.#loneKey(holder, object))) return true;
     const target = (field: Field) => index.targetOf(holder, field.slot!);
     if (role.secretFields.some((field) => target(field) === object)) return true;
-    if (role.pairs.some(({ name, value }) => target(value) === object && this.#namesSecret(target(name))))
-      return true;
-    if (role.passesOn === 'box') climb({ object: holder, element });
-    if (role.passesOn === 'node') {
-      // Straight to the collection where the index knows the way, and not along every other node.
-      const owner = this.#roleOf(object)?.passesOn === 'node' ? this.#collectionAbove(object) : undefined;
-      climb({ object: owner ?? holder });
+    // A tree's `left` and `right` are no name and value.
+    const isLink = role.passesOn === 'node' && this.#roleOf(object)?.passesOn === 'node';
+    for (const { name, value } of role.pairs) {
+      if (isLink && value.name === 'right') continue;
+      if (target(value) === object && this.#namesSecret(target(name))) return true;
     }
+    if (role.passesOn === 'box') climb({ object: holder, element });
+    // Straight to the collection where the index knows the way, and not along every other node.
+    if (role.passesOn === 'node') climb({ object: (isLink && this.#collectionAbove(object)) || holder });
     return false;
   }
 

@@ -13,7 +13,7 @@ const MARGIN = 16_384;
 const BLOCK = 16_384;
 const MOST_REMEMBERED = 50_000;
 
-const Verdict = { unknown: 0, harmless: 1, secret: 2 };
+const Verdict = { unknown: 0, looksHarmless: 1, harmless: 2, secret: 3 };
 
 /** Objects that are nothing but a value, so that their primitive fields give it away. */
 const VALUE_CLASS =
@@ -25,7 +25,7 @@ export class Secrets {
   /** For the blocks of large arrays, and for the names of fields. */
   #verdicts = new Map<string, boolean>();
   /** A query judges millions. Only the pages that are written take memory. */
-  #verdictByObject: Uint8Array | undefined;
+  #objectVerdicts: Uint8Array | undefined;
   #isValueByClass: boolean[] = [];
 
   constructor(
@@ -45,6 +45,13 @@ export class Secrets {
       if (this.#remembered(`${array}:${block}`, () => this.#looksSecret(array, block))) return true;
     }
     return this.#isSecretObject(array, false);
+  }
+
+  /** For a reader that has an array's bytes at hand, which spares a later question its read. */
+  lookAt(array: ObjectId, bytes: Uint8Array): void {
+    const verdicts = this.#verdictsByObject;
+    if (verdicts[array] !== Verdict.unknown || this.reader.index.lengthOf(array) > BLOCK) return;
+    verdicts[array] = this.#looksSecret(array, 0, bytes) ? Verdict.secret : Verdict.looksHarmless;
   }
 
   /** For a boxed number and the like. */
@@ -67,21 +74,25 @@ export class Secrets {
     return this.#remembered(field.name, () => isSecretName(field.name)) || this.isSecretValue(object);
   }
 
+  get #verdictsByObject(): Uint8Array {
+    return (this.#objectVerdicts ??= new Uint8Array(this.reader.index.summary.objectCount));
+  }
+
   /** By how it is held and, for an array of one block, by its shape too. */
   #isSecretObject(object: ObjectId, isOneBlock: boolean): boolean {
-    const verdicts = (this.#verdictByObject ??= new Uint8Array(this.reader.index.summary.objectCount));
-    if (verdicts[object] === Verdict.unknown) {
-      const isSecret = (isOneBlock && this.#looksSecret(object, 0)) || this.#holders.holdAsSecret(object);
-      verdicts[object] = isSecret ? Verdict.secret : Verdict.harmless;
-    }
+    const verdicts = this.#verdictsByObject;
+    if (verdicts[object] === Verdict.unknown && isOneBlock && this.#looksSecret(object, 0))
+      verdicts[object] = Verdict.secret;
+    if (verdicts[object] < Verdict.harmless)
+      verdicts[object] = this.#holders.holdAsSecret(object) ? Verdict.secret : Verdict.harmless;
     return verdicts[object] === Verdict.secret;
   }
 
-  #looksSecret(array: ObjectId, block: number): boolean {
+  #looksSecret(array: ObjectId, block: number, atHand?: Uint8Array): boolean {
     const { reader } = this;
     const type = reader.elementTypeOf(array);
     if (type !== 'byte' && type !== 'char') return false;
-    const bytes = reader.elementBytes(array, block * BLOCK - MARGIN, (block + 1) * BLOCK + MARGIN);
+    const bytes = atHand ?? reader.elementBytes(array, block * BLOCK - MARGIN, (block + 1) * BLOCK + MARGIN);
     const text = decodeText(bytes, type === 'char' ? 'utf-16be' : 'latin1');
     // Without its zeros, UTF-16 in a `byte[]` reads as the ASCII in it, in either byte order.
     return hasSecretShape(text) || (text.includes('\0') && hasSecretShape(text.replaceAll('\0', '')));
