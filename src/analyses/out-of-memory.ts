@@ -36,6 +36,9 @@ const MOST_FRAMES = 12;
 const MOST_EXAMINED = 1000;
 /** A list that outgrows the heap can fail with a third of it in use. With less than this, one allocation was huge. */
 const FULL = 0.25;
+/** With more than this in use, any allocation could have been the one to fail. */
+const BRIMFUL = 0.8;
+const COPIES_AN_ARRAY = /^java\.util\.Arrays\.copyOf/;
 
 const KIND_BY_MESSAGE: [RegExp, Shortage][] = [
   [/direct (?:buffer )?memory|^Map failed/i, 'direct memory'],
@@ -81,7 +84,7 @@ export async function outOfMemory(heap: Heap, _: object, task: Task): Promise<Ou
   const record = failing ?? threadHolding(heap, error!);
   const thread = record && namedThread(heap, record.object);
   const at = frames?.find((text) => !isPlatform(text)) ?? frames?.[0];
-  const { explanation, heapExplainsIt } = await explain(heap, kind, failing !== undefined, task);
+  const { explanation, heapExplainsIt } = await explain(heap, kind, frames, task);
   const sentence = withThreadNames(heap, [
     'OutOfMemoryError: ',
     ...(thread ? ['thread ', threadPhrase(thread.object)] : ['the program']),
@@ -148,7 +151,7 @@ function threadHolding({ index }: Heap, error: ObjectId): ThreadRecord | undefin
 async function explain(
   heap: Heap,
   kind: Shortage,
-  isFailing: boolean,
+  frames: string[] | undefined,
   task: Task,
 ): Promise<{ explanation: string; heapExplainsIt?: boolean }> {
   const { reachable, classes, classLoaders, threads } = overview(heap);
@@ -174,7 +177,7 @@ async function explain(
   const limit = heapLimit(heap);
   if (limit && reachable.bytes < FULL * limit) {
     const fullness = `only ${formatPercent(reachable.bytes / limit)} of its ${formatBytes(limit)} is in use`;
-    const cause = isFailing
+    const cause = frames
       ? 'one very large allocation failed'
       : 'the memory was freed before the dump was written';
     return elsewhere(`${fullness}, so probably ${cause}.`);
@@ -182,10 +185,11 @@ async function explain(
   const fullness = limit
     ? `${formatPercent(Math.min(1, reachable.bytes / limit))} of the heap is in use. `
     : '';
-  return {
-    heapExplainsIt: limit === undefined ? undefined : true,
-    explanation: `${fullness}The code that failed may be innocent: the cause is what fills the heap.`,
-  };
+  const cause =
+    limit && reachable.bytes < BRIMFUL * limit && COPIES_AN_ARRAY.test(frames?.[0] ?? '')
+      ? 'It was copying an array, as a growing list or buffer does, and the copy did not fit in the rest.'
+      : 'The code that failed may be innocent: the cause is what fills the heap.';
+  return { heapExplainsIt: limit === undefined ? undefined : true, explanation: fullness + cause };
 }
 
 /** A dump does not record `-Xmx`, but the limit on direct memory is a copy of it unless it was set. */

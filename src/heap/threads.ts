@@ -46,6 +46,13 @@ function frameText({ className, method, sourceFile, line }: FrameRecord): string
 
 /** The innermost frame of the thread that holds the object. */
 export function frameHolding(heap: Heap, thread: ObjectId, local: ObjectId): string | undefined {
+  return framesFromHolder(heap, thread, local).at(0);
+}
+
+/** That frame, and then its callers. */
+export function framesFromHolder(heap: Heap, thread: ObjectId, local: ObjectId): string[] {
   const record = heap.index.threads.find(({ object }) => object === thread);
-  return record && stackOf(heap, record).frames.find(({ locals }) => locals.includes(local))?.text;
+  const frames = record ? stackOf(heap, record).frames : [];
+  const holder = frames.findIndex(({ locals }) => locals.includes(local));
+  return holder < 0 ? [] : frames.slice(holder).map(({ text }) => text);
 }

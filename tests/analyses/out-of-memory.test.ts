@@ -43,6 +43,14 @@ describe.skipIf(!hasJdk)('a real JVM that ran out', () => {
     });
   });
 
+  test('of heap while it copied an array says so, since the heap looks half empty', async () => {
+    const body = `byte[] buffer = new byte[24_000_000]; kept.add(buffer);
+      try { kept.add(Arrays.copyOf(buffer, 48_000_000)); } ${HALT}`;
+    expect((await thrownIn(program('', body), ['-Xmx64m', ...DUMP_ON_ERROR])).summary).toMatch(
+      /in Main.main\S+ [34]\d% of the heap is in use. It was copying an array/,
+    );
+  });
+
   test('of direct memory says how much buffers hold', async () => {
     const body =
       'try { while (true) kept.add(ByteBuffer.allocateDirect(1_000_000)); } catch (OutOfMemoryError error) { Dump.now(); throw error; }';

@@ -104,6 +104,43 @@ test.skipIf(!hasJdk)('nothing stands out in an idle JVM, which has thrown nothin
   expect(await answer(heap, 'outOfMemory', {})).toBeNull();
 });
 
+test.skipIf(!hasJdk)('a pool’s backlog is said to be of the program’s own objects', async () => {
+  const source = `import java.util.concurrent.*;
+    public class Main {
+      static class Event { byte[] body = new byte[2000]; }
+      public static void main(String[] a) throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        Semaphore never = new Semaphore(0);
+        pool.execute(never::acquireUninterruptibly);
+        for (int i = 0; i < 3000; i++) { Event event = new Event(); pool.submit(() -> { event.body[0]++; }); }
+        Dump.now();
+        System.exit(0);
+      }
+    }`;
+  const { note, suspects } = await suspectsOf(await javaDump(source));
+  expect(note).toBeUndefined();
+  expect(suspects[0].summary).toMatch(
+    /workQueue holds .* (2,999|3,000) FutureTask objects.* They hold \1 Main\$Event objects \(6\.\d+ MB\)\.$/,
+  );
+});
+
+test('a variable of the platform’s is traced to the program’s frame, and lists no other suspect', async () => {
+  const dump = new HprofBuilder();
+  const rows = dump.arrayList([dump.primitives('long', 10_000), dump.primitives('long', 10_000)]);
+  dump.thread('export', [
+    { at: 'java.util.Arrays.copyOf(Arrays.java:3537)', locals: [dump.primitives('byte', 200_000)] },
+    { at: 'app.Export.toCsv(Export.java:5)', locals: [rows] },
+  ]);
+  const [buffer, list] = (await suspectsOf(dump)).suspects;
+  expect(buffer.isUsual).toBeUndefined();
+  expect(buffer.summary).toMatch(
+    /in use\. It refers to one byte\[200000\]\. The variable is in java.util.Arrays.copyOf\S+, called from app.Export.toCsv\S+$/,
+  );
+  const localsOf = ({ thread }) =>
+    thread.frames.flatMap(({ locals }) => locals.map(({ className }) => className));
+  expect([buffer, list].map(localsOf)).toEqual([['byte[]'], ['java.util.ArrayList']]);
+});
+
 test('the sample is led by its leak', async () => {
   expect((await suspectsOf(SAMPLE)).suspects[0].summary).toMatch(
     /^The field PriceFeed.listeners holds .* 1,175 Session objects/,

@@ -1,4 +1,5 @@
 import type { Heap } from '../../heap/heap';
+import { isPlatform } from '../../heap/platform-classes';
 import type { ClassRecord, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { crowdsBelow, familyAt, type Member } from '../dominators/family';
@@ -20,6 +21,8 @@ const MOST_CHAIN_STEPS = 20_000;
 
 /** Enough to see through a map's table, its nodes and a lambda or a reference. */
 const CONTENT_LEVELS = 4;
+/** Enough to see through a queue's nodes, a task, its adapter and a lambda. */
+const PAYLOAD_LEVELS = 7;
 const LEAST_CONTENT_SHARE = 0.05;
 
 export interface Descent {
@@ -144,4 +147,33 @@ export async function contentsOf(
   return [...byGroup.values(), ...singles]
     .filter(({ retainedBytes }) => retainedBytes >= leastBytes)
     .sort((a, b) => b.retainedBytes - a.retainedBytes);
+}
+
+/**
+ * The program's own objects inside a crowd of the platform's wrappers. That a queue is full of `FutureTask` objects
+ * does not say whose they are.
+ */
+export async function payloadOf(
+  heap: Heap,
+  view: DominatorView,
+  point: Member,
+  wrappers: Content,
+  task: Task,
+): Promise<Content | undefined> {
+  const { className, objects, retainedBytes } = wrappers;
+  const mayWrap = isPlatform(className) && !/\[\]$|^java\.lang\.(?:String|Class)$/.test(className);
+  if (!mayWrap || objects === 1 || retainedBytes < MOST * point.bytes) return undefined;
+  const own: Crowd[] = [];
+  let crowd = (await crowdsBelow(view, { owner: point.rank, path: [] }, PAYLOAD_LEVELS, 0.1, task)).at(0);
+  for (; crowd && crowd.bytes > retainedBytes / 2; crowd = crowd.children.at(0))
+    if (!isPlatform(heap.classes.all[crowd.group].name)) own.push(crowd);
+  // Failing all else, a lambda names the class that made it.
+  const found = own.find(({ group }) => !isPlumbing(heap.classes.all[group])) ?? own.at(0);
+  return (
+    found && {
+      className: heap.classes.all[found.group].name,
+      objects: found.members + found.nested,
+      retainedBytes: found.bytes,
+    }
+  );
 }

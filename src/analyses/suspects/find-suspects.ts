@@ -1,6 +1,6 @@
 import type { Heap } from '../../heap/heap';
 import type { Obj } from '../../heap/obj';
-import { frameHolding } from '../../heap/threads';
+import { framesFromHolder } from '../../heap/threads';
 import { BOOT_LOADER, type ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { familyAt, sumOfBytes, type Member } from '../dominators/family';
@@ -9,7 +9,7 @@ import type { Crowd } from '../dominators/walk';
 import { holdingField } from '../holders/holding-field';
 import { isPlatform } from '../../heap/platform-classes';
 import { isPlumbing } from '../holders/plumbing';
-import { contentsOf, descend, meetingPoint, type Content, type Descent } from './accumulation';
+import { contentsOf, descend, meetingPoint, payloadOf, type Content, type Descent } from './accumulation';
 
 /** Of the memory in use, as in Eclipse MAT's report. */
 export const SUSPECT_SHARE = 0.1;
@@ -27,6 +27,8 @@ export interface Keeping {
   isStatic?: boolean;
   /** A local variable's. */
   frame?: string;
+  /** The program's nearest frame, when `frame` is the platform's. */
+  caller?: string;
 }
 
 /** What the index alone says of a suspect. */
@@ -46,6 +48,8 @@ export interface Finding {
   heldBy?: Keeping;
   /** What the accumulation point holds, largest first. */
   contents: Content[];
+  /** The program's own objects inside the first of `contents`, when that is a wrapper of the platform's. */
+  payload?: Content;
   isList?: true;
   /** Of the lowest class on the way that is not the platform's. */
   classLoader: Obj;
@@ -142,6 +146,7 @@ async function describeSingle(
     heldBytes,
     heldBy,
     contents,
+    payload: contents.length > 0 ? await payloadOf(heap, view, point, contents[0], task) : undefined,
     ...(isList && { isList }),
     classLoader: heap.bareObj(loaders.at(-1) ?? declarer?.loader ?? BOOT_LOADER),
   };
@@ -178,6 +183,8 @@ function keepingOf(heap: Heap, object: ObjectId): Keeping | undefined {
   const found = holdingField(heap, object);
   if (!found) return undefined;
   const { owner, target, field } = found;
-  const frame = field ? undefined : frameHolding(heap, owner, target);
-  return { ...found, owner: heap.bareObj(owner), target: heap.bareObj(target), frame };
+  const frames = field ? [] : framesFromHolder(heap, owner, target);
+  const frame = frames.at(0);
+  const caller = frame && isPlatform(frame) ? frames.find((text) => !isPlatform(text)) : undefined;
+  return { ...found, owner: heap.bareObj(owner), target: heap.bareObj(target), frame, caller };
 }

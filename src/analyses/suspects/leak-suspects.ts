@@ -2,7 +2,9 @@ import type { Heap } from '../../heap/heap';
 import { nameOfThread } from '../../heap/threads';
 import { Trail } from '../../heap/trail';
 import { formatBytes, formatPercent } from '../../heap/wording';
+import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
+import { dominates } from '../../leaks/chains/best-trail';
 import { stepsAlong, type ChainStep } from '../retention/chain';
 import { framesOf, namedThread, type Frame, type NamedThread } from '../list-threads';
 import { rememberNamed } from '../remembered';
@@ -82,10 +84,14 @@ async function inFull(heap: Heap, suspect: Suspect, task: Task): Promise<Suspect
   const isStatic = suspect.object?.classObjectOf !== undefined || suspect.heldBy?.isStatic;
   const record = isStatic ? undefined : heap.index.threads.find(({ object }) => object === trail.objects[0]);
   const onTheWay = trail.length > 1 && heap.addressOf(trail.objects[1]);
+  // The thread's other large variables are other suspects.
+  const isPartOfIt = (local: ObjectId) =>
+    dominates(heap.index, point, local) || dominates(heap.index, local, point);
   const frames = (record ? framesOf(heap, record) : []).flatMap((frame) => {
     const locals = frame.locals.filter(
       ({ address, retainedBytes }) =>
-        address === onTheWay || retainedBytes >= LEAST_LOCAL_SHARE * suspect.heldBytes,
+        address === onTheWay ||
+        (retainedBytes >= LEAST_LOCAL_SHARE * suspect.heldBytes && isPartOfIt(heap.resolve(address))),
     );
     return locals.length > 0 ? [{ ...frame, locals }] : [];
   });

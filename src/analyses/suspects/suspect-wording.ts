@@ -43,13 +43,15 @@ export function wordingOf(heap: Heap, finding: Finding, inUse: number): Wording 
   return { headline, detail, ...(isUsual && { isUsual }) };
 }
 
-function namesIn({ className, accumulationPoint, heldBy, contents, biggestMembers = [] }: Finding): string[] {
+function namesIn(finding: Finding): string[] {
+  const { className, accumulationPoint, heldBy, contents, payload, biggestMembers = [] } = finding;
   const objects = [accumulationPoint, ...biggestMembers, ...(heldBy ? [heldBy.owner] : [])];
   return [
     className,
     ...objects.map((obj) => obj.classObjectOf ?? obj.className),
     ...contents.map((content) => content.className),
-    ...(heldBy?.frame ? [heldBy.frame] : []),
+    ...(payload ? [payload.className] : []),
+    ...(heldBy?.frame ? [heldBy.caller ?? heldBy.frame] : []),
   ];
 }
 
@@ -65,8 +67,11 @@ function keepingPhrase(keeping: Keeping): Sentence {
   return ['a local variable of thread ', threadPhrase(keeping.owner)];
 }
 
-const framePhrase = (keeping: Keeping | undefined): Sentence =>
-  keeping?.frame ? [' The variable is in ', { text: keeping.frame, style: 'code' }, '.'] : [];
+function framePhrase({ frame, caller }: Partial<Keeping> = {}): Sentence {
+  if (!frame) return [];
+  const from: Sentence = caller ? [', called from ', { text: caller, style: 'code' }] : [];
+  return [' The variable is in ', { text: frame, style: 'code' }, ...from, '.'];
+}
 
 function capitalised([first, ...rest]: Sentence): Sentence {
   return [typeof first === 'string' ? first[0].toUpperCase() + first.slice(1) : first, ...rest];
@@ -76,7 +81,7 @@ function singleWording(heap: Heap, finding: Finding): { subject: Sentence; detai
   const { accumulationPoint: point, heldBy, isList } = finding;
   const recordOf = ({ className }: Obj) => heap.classes.named(className)[0];
   const is = (obj: Obj, ancestor: string) => heap.classes.extends(recordOf(obj).id, ancestor);
-  const inside = contentsPhrase(finding);
+  const inside = [...contentsPhrase(finding), ...payloadPhrase(finding)];
 
   const loader = [point, heldBy?.owner].find((obj) => obj && is(obj, 'java.lang.ClassLoader'));
   if (loader && (loader === point || finding.contents[0]?.className === 'java.lang.Class'))
@@ -87,8 +92,9 @@ function singleWording(heap: Heap, finding: Finding): { subject: Sentence; detai
 
   const isStored = isCollection(heap, recordOf(point));
   if (heldBy && (isStored || isList)) {
+    const isJustAnArray = heldBy.target.address === point.address && isMostlyItself(point);
     const what: Sentence = isStored
-      ? ['It refers to one ', objectPhrase(heldBy.target), '. ']
+      ? ['It refers to one ', objectPhrase(heldBy.target), isJustAnArray ? '.' : '. ']
       : [
           'It leads to a linked list of ',
           { text: simpleName(point.className), className: point.className },
@@ -96,7 +102,7 @@ function singleWording(heap: Heap, finding: Finding): { subject: Sentence; detai
         ];
     return {
       subject: capitalised(keepingPhrase(heldBy)),
-      detail: [...what, ...inside, ...framePhrase(heldBy)],
+      detail: [...what, ...(isJustAnArray ? [] : inside), ...framePhrase(heldBy)],
     };
   }
   const kept = heldBy ? ['It is kept by ', ...keepingPhrase(heldBy), '.', ...framePhrase(heldBy), ' '] : [];
@@ -106,9 +112,14 @@ function singleWording(heap: Heap, finding: Finding): { subject: Sentence; detai
   };
 }
 
+const isMostlyItself = ({ shallowBytes, retainedBytes, length }: Obj) =>
+  length !== undefined && shallowBytes > retainedBytes / 2;
+
+const payloadPhrase = ({ payload }: Finding): Sentence =>
+  payload ? [' They hold ', ...contentPhrase(payload), ` (${formatBytes(payload.retainedBytes)}).`] : [];
+
 function contentsPhrase({ contents, heldBytes, accumulationPoint: point }: Finding): Sentence {
-  if (point.shallowBytes > point.retainedBytes / 2 && point.length !== undefined)
-    return ['Most of the memory is in one array, ', objectPhrase(point), '.'];
+  if (isMostlyItself(point)) return ['Most of the memory is in one array, ', objectPhrase(point), '.'];
   const [first] = contents;
   if (!first) return ['The memory is spread over objects of many classes.'];
   if (first.retainedBytes > 0.8 * heldBytes) {
