@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byPackage, byVerdict } from '../../src/ui/maps/colouring';
+import { byPackage, NEUTRAL, byVerdict } from '../../src/ui/maps/colouring';
 
 const cell = (className, bytes, ...children) => ({
   kind: 'object',
@@ -40,11 +40,12 @@ test('the largest packages get hues of their own, and keep them on going in', ()
   expect(byPackage(children[4], lastHues).legend).toEqual([outer.entryOf(children[4])]);
 });
 
-test('garbage is grey beside what is alive, and has its packages’ hues from inside', () => {
+test('garbage has one hue beside what is alive, and has its packages’ hues from inside', () => {
   const dead = { ...cell('int[]', 90), strength: 'unreachable' };
   const garbage = { ...cell(undefined, 90, dead), strength: 'unreachable' };
   const whole = byPackage(cell(undefined, 100, cell('shop.Cart', 10), garbage), new Map());
   expect(whole.legend.map(({ label }) => label)).toEqual(['shop', 'garbage']);
   expect(whole.entryOf(dead).label).toBe('garbage');
+  expect(whole.entryOf(dead).hue, 'what is only too small to draw is not garbage').not.toBe(NEUTRAL);
   expect(byPackage(garbage, new Map()).entryOf(dead).label).toBe('primitive arrays');
 });

@@ -1,4 +1,4 @@
-import { Fingerprint, ShieldCheck } from 'lucide-preact';
+import { Fingerprint, SearchX } from 'lucide-preact';
 import { SECTIONS, type Leak, type Section as LeakSection } from '../../leaks/model';
 import { recordedFor } from '../investigation/recorded';
 import { go } from '../navigation/navigation';
@@ -47,8 +47,8 @@ export default function LeaksScreen({ dump }: ScreenProps<'leaks'>) {
               <p>{summary}</p>
             ) : (
               <Empty
-                icon={ShieldCheck}
-                actions={<Button onClick={() => go({ kind: 'map' })}>See what is big</Button>}
+                icon={SearchX}
+                actions={<Button onClick={() => go({ kind: 'suspects' })}>See what is big</Button>}
               >
                 {summary}
               </Empty>

@@ -21,7 +21,7 @@ export interface Colouring {
 export const NEUTRAL = '--hue-8';
 const HUES = [2, 1, 3, 4, 6, 7, 5].map((number) => `--hue-${number}`);
 const OTHER = { label: 'other', hue: NEUTRAL };
-const GARBAGE = { label: 'garbage', hue: NEUTRAL };
+const GARBAGE = { label: 'garbage', hue: '--hue-garbage' };
 
 const STRENGTH_HUES = { strong: 2, soft: 6, weak: 3, finalizer: 5, phantom: 4, unreachable: 8 };
 const VERDICT_HUES: Record<Verdict, number> = { STUCK: 5, EXPECTED: 6, UNKNOWN: 8 };
@@ -65,10 +65,10 @@ export function byVerdict(root: MapCell, verdicts: Verdicts, dominators: readonl
 /** The largest packages get the hues. Each keeps the one in `lastHues` if it can, so that going in does not repaint. */
 export function byPackage(root: MapCell, lastHues: Map<string, string>): Colouring {
   // Beside what is alive, garbage in the same hues would pass for the problem.
-  const isGrey = (cell: MapCell) => cell.strength === 'unreachable' && root.strength !== 'unreachable';
+  const isDrab = (cell: MapCell) => cell.strength === 'unreachable' && root.strength !== 'unreachable';
   const bytesByPackage = new Map<string, number>();
   (function add(cell: MapCell, above: (string | undefined)[]) {
-    if (isGrey(cell)) return;
+    if (isDrab(cell)) return;
     const name = packageLabel(cell);
     if (name && !above.includes(name)) bytesByPackage.set(name, (bytesByPackage.get(name) ?? 0) + cell.bytes);
     for (const child of cell.children ?? []) add(child, [...above, name]);
@@ -84,7 +84,7 @@ export function byPackage(root: MapCell, lastHues: Map<string, string>): Colouri
   newcomers.forEach((name, i) => lastHues.set(name, remaining[i]));
   const entries = [...largest.map((label) => ({ label, hue: lastHues.get(label)! })), OTHER, GARBAGE];
   return colouringOf(root, entries, (cell) =>
-    isGrey(cell)
+    isDrab(cell)
       ? GARBAGE.label
       : (largest.find((name) => name === packageLabel(cell)) ?? (cell.className && OTHER.label)),
   );

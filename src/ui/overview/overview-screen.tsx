@@ -1,12 +1,12 @@
 import type { ComponentType } from 'preact';
 import type { Overview } from '../../analyses/overview';
-import { AndroidSection, LeakNotice } from '../leaks/overview-parts';
 import { ReportButton } from '../report/report-button';
 import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
 import { formatTime } from '../widgets/format';
 import { Screen } from '../widgets/screen';
 import { useAnswer } from '../widgets/use-answer';
+import { AndroidSection } from './android-section';
 import { DumpFacts, Figures, Reachability } from './facts';
 import { Headline } from './headline';
 import { LargestClasses } from './largest-classes';
@@ -18,7 +18,7 @@ export interface OverviewSectionProps {
 }
 
 /** Across the page, first. These are asked as soon as a dump opens, beside an agent's first calls: keep them cheap. */
-const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, LeakNotice, Figures];
+const LEADING: ComponentType<OverviewSectionProps>[] = [Headline, Figures];
 /** In as many columns as fit, beneath. */
 const DETAILS: ComponentType<OverviewSectionProps>[] = [
   AndroidSection,

@@ -5,7 +5,8 @@ import { useVerdicts } from '../leaks/use-verdicts';
 import { WaysHeld } from '../leaks/ways-held';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
-import { plural, withoutHiddenSuffix } from '../widgets/format';
+import { CodeName } from '../widgets/code-name';
+import { plural } from '../widgets/format';
 import { ObjectLink, Preview } from '../widgets/links';
 import { Badge, Empty, Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
@@ -92,10 +93,16 @@ function Step({ step, judged }: { step: JudgedStep; judged: boolean }) {
   return (
     <li class={referenceStrength ? 'weak' : step.faulty ? 'faulty' : step.suspect && 'suspect'}>
       <div class="chain-reference" title={details.filter(Boolean).join('\n')}>
-        <span class="mono">{withoutHiddenSuffix(reference)}</span>{' '}
+        <span class="mono">
+          <CodeName text={reference} />
+        </span>{' '}
         {referenceStrength && <Badge kind="warning">{referenceStrength}</Badge>}
         {step.faulty && <Badge kind="danger">faulty</Badge>}
-        {frame && <div class="mono">at {frame}</div>}
+        {frame && (
+          <div class="mono">
+            at <CodeName text={frame} />
+          </div>
+        )}
       </div>
       <div class="chain-object">
         <span class="truncate">

@@ -1,5 +1,6 @@
 import type { Phrase, Sentence } from '../../analyses/suspects/sentence';
 import type { Place } from '../../investigation/place';
+import { CodeName } from '../widgets/code-name';
 import { PlaceLink } from '../widgets/links';
 
 /** An analysis's sentence, with a link for everything that it names. */
@@ -15,6 +16,6 @@ function Named({ phrase }: { phrase: Exclude<Phrase, string> }) {
     : className
       ? { kind: 'objects', className }
       : undefined;
-  const styled = <Style>{text}</Style>;
+  const styled = <Style>{style === 'code' ? <CodeName text={text} /> : text}</Style>;
   return place ? <PlaceLink place={place}>{styled}</PlaceLink> : styled;
 }

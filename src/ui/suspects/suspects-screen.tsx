@@ -1,5 +1,7 @@
+import type { Content } from '../../analyses/suspects/accumulation';
 import type { LeakSuspects, Suspect } from '../../analyses/suspects/leak-suspects';
 import type { Obj } from '../../heap/obj';
+import { LeakNotice, useHeldLeaks } from '../leaks/leak-summary';
 import { ChainList } from '../panes/chain-pane';
 import { ReportButton } from '../report/report-button';
 import type { ScreenProps } from '../screens';
@@ -9,6 +11,8 @@ import { Answered } from '../widgets/answered';
 import { formatBytes, formatCount, formatPercent } from '../widgets/format';
 import { ClassLink, ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
+import { ExportCsv } from '../widgets/table/export-csv';
+import { loadFromArray, type Column } from '../widgets/table/table-model';
 import { useAnswer } from '../widgets/use-answer';
 import { OffHeapNotice, OutOfMemoryNotice } from './alarms';
 import { Said } from './said';
@@ -18,6 +22,7 @@ const hueOf = (place: number) => `var(--hue-${[5, 3, 4, 2, 7, 6, 1][place % 7]})
 
 export default function SuspectsScreen({ dump }: ScreenProps<'suspects'>) {
   const answer = useAnswer('leakSuspects', {});
+  const { leaks } = useHeldLeaks();
   return (
     <Screen
       title="Suspects"
@@ -25,6 +30,7 @@ export default function SuspectsScreen({ dump }: ScreenProps<'suspects'>) {
       toolbar={<ReportButton dump={dump} />}
     >
       <OutOfMemoryNotice />
+      <LeakNotice leaks={leaks} />
       <Answered answer={answer} label="Looking for what holds the memory…">
         {(found) => (
           <>
@@ -121,9 +127,29 @@ function SuspectCard({ suspect, place }: { suspect: Suspect; place: number }) {
   );
 }
 
+const MEMBER_COLUMNS: Column<Obj>[] = [
+  { id: 'class', title: 'Class', value: (obj) => obj.classObjectOf ?? obj.className },
+  { id: 'address', title: 'Address', value: ({ address }) => address },
+  { id: 'retained', title: 'Retained', value: ({ retainedBytes }) => retainedBytes },
+];
+
+const CONTENT_COLUMNS: Column<Content>[] = [
+  { id: 'class', title: 'Class', value: ({ className }) => className },
+  { id: 'field', title: 'Field', value: ({ field }) => field },
+  { id: 'objects', title: 'Objects', value: ({ objects }) => objects },
+  { id: 'retained', title: 'Retained', value: ({ retainedBytes }) => retainedBytes },
+];
+
+function ExportRows<Row>({ name, rows, columns }: { name: string; rows: Row[]; columns: Column<Row>[] }) {
+  return <ExportCsv name={name} total={rows.length} columns={columns} load={loadFromArray(rows, columns)} />;
+}
+
 function Members({ members }: { members: Obj[] }) {
   return (
-    <Section title="Biggest members">
+    <Section
+      title="Biggest members"
+      aside={<ExportRows name="Biggest members" rows={members} columns={MEMBER_COLUMNS} />}
+    >
       <table class="simple-table">
         <tbody>
           {members.map((member) => (
@@ -142,9 +168,12 @@ function Members({ members }: { members: Obj[] }) {
   );
 }
 
-function Contents({ contents }: Pick<Suspect, 'contents'>) {
+function Contents({ contents }: { contents: Content[] }) {
   return (
-    <Section title="What it holds">
+    <Section
+      title="What it holds"
+      aside={<ExportRows name="What it holds" rows={contents} columns={CONTENT_COLUMNS} />}
+    >
       <table class="simple-table">
         <tbody>
           {contents.map(({ className, objects, retainedBytes, field, address }) => (

@@ -1,7 +1,8 @@
 import { isPlatform } from '../../heap/platform-classes';
 import type { Frame } from '../../analyses/list-threads';
 import { Bytes } from '../widgets/amounts';
-import { formatCount, withoutHiddenSuffix } from '../widgets/format';
+import { CodeName } from '../widgets/code-name';
+import { formatCount } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';
 import './threads.css';
 
@@ -18,7 +19,7 @@ export function Frames({ frames }: { frames: Frame[] }) {
       {frames.map(({ text, locals, repeats }) => (
         <li>
           <div class={isPlatform(text) ? 'mono muted' : 'mono'}>
-            {withoutHiddenSuffix(text)} {repeats && `×${formatCount(repeats)}`}
+            <CodeName text={text} /> {repeats && `×${formatCount(repeats)}`}
           </div>
           {locals.map((local) => (
             <div class={local.retainedBytes >= notable ? 'frame-local notable' : 'frame-local'}>

@@ -59,7 +59,12 @@ export default function StringsScreen() {
               the memory in use.
             </>
           }
-          advice="Intern a field’s values where they are read in, or make them an enum. -XX:+UseStringDeduplication saves part of it with no change to the code."
+          advice={
+            <>
+              Intern a field’s values where they are read in, or make them an enum.{' '}
+              <code>-XX:+UseStringDeduplication</code> saves part of it with no change to the code.
+            </>
+          }
         >
           <Plot
             kind="bar"

@@ -56,7 +56,7 @@ describe.skipIf(!hasJdk)('a person concludes', SLOW, () => {
   test.skipIf(!hasTomcat)('on a web app in Tomcat (needs tomcat10-common)', async () => {
     const [app, dump] = [await openApp(), await redeployedInTomcat(SHUTDOWN_HOOK)];
     await app.open(dump);
-    await app.page.getByRole('button', { name: 'See the leaks' }).click();
+    await showScreen(app, 'Leaks');
     await app.page.getByRole('button', { name: 'Investigate' }).click();
     await blameHolderAndConclude(app, 'IdentityHashMap[x]');
   });

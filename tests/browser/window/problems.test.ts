@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { androidApp } from '../../leaks/android-app';
 import { openApp } from '../../support/app';
 import { SAMPLE, temporaryFile } from '../../support/files';
 import { HprofBuilder } from '../../support/hprof-builder';
-import { dropAndWait, showScreen, textOf, writeNote } from './shop';
+import { dropAndWait, openShop, showObject, showScreen, textOf, writeNote } from './shop';
 
 async function downloaded({ page }, button: string) {
   const [download] = await Promise.all([
@@ -22,6 +23,8 @@ test('the sample’s problems each have a screen, and go into a report', async (
   await textOf(page.getByRole('article')).toMatch(
     /PriceFeed.listeners holds .* Shopfront.PRICES .* shop.Session × 1,175/,
   );
+
+  expect(await downloaded(app, 'Export CSV')).toMatch(/"Retained"\s+"shop.Session",,1175,17196280/);
 
   await showScreen(app, 'Threads');
   await textOf(page.getByRole('region', { name: 'Stack' })).toMatch(
@@ -52,6 +55,26 @@ test('the sample’s problems each have a screen, and go into a report', async (
   expect(await downloaded(app, 'Download')).toMatch(
     /PriceFeed.listeners holds[^]*Sessions never unsubscribe/,
   );
+});
+
+test('a leak is the first sentence on Android, and the largest suspect follows', async () => {
+  const { dump, activity, keep } = androidApp();
+  keep({ screen: activity(), images: dump.primitives('byte', 1_000_000) });
+  const app = await openApp();
+  await dropAndWait(app, temporaryFile('app.hprof', dump.bytes()));
+  await textOf(app.page.locator('.headline')).toMatch(
+    /^MainActivity has leaked, and holds 20.0 kB\. .*mDestroyed.* Held by Leaky.screen\./,
+  );
+  await textOf(app.page.locator('.notice')).toContain('Leaky.images holds 1.00 MB');
+});
+
+test('a narrow window names its screens until the side panes need the room', async () => {
+  const { app, page, sessions } = await openShop({ viewport: { width: 1024, height: 700 } });
+  const width = () =>
+    expect.poll(async () => (await page.getByRole('navigation', { name: 'Screens' }).boundingBox()).width);
+  await width().toBeGreaterThan(150);
+  await showObject(app, sessions[0]);
+  await width().toBeLessThan(50);
 });
 
 function shopWith(orders: number, hour: number) {

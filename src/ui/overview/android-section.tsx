@@ -1,37 +1,15 @@
-import { go } from '../navigation/navigation';
-import type { OverviewSectionProps } from '../overview/overview-screen';
 import { Bytes } from '../widgets/amounts';
-import { Button } from '../widgets/buttons';
 import { formatBytes, plural } from '../widgets/format';
-import { ObjectLink, PlaceLink } from '../widgets/links';
+import { PlaceLink } from '../widgets/links';
 import { Section } from '../widgets/screen';
-import { Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
 import { useDump } from '../widgets/use-dump';
-import { useVerdicts } from './use-verdicts';
-
-/** The overview never asks for the file by itself. */
-const useHasFile = () => useDump().fileAccess.value === 'attached';
-
-export function LeakNotice() {
-  const verdicts = useVerdicts();
-  const found = useAnswer('leaks', useHasFile() ? { verdicts } : undefined).value;
-  const leaks = found?.leaks.filter(({ isOnTheWayOut }) => !isOnTheWayOut) ?? [];
-  if (leaks.length === 0) return null;
-  const bytes = leaks.reduce((sum, leak) => sum + leak.retainedBytes, 0);
-  const [{ objects, name }] = leaks;
-  return (
-    <Notice kind="warning" actions={<Button onClick={() => go({ kind: 'leaks' })}>See the leaks</Button>}>
-      <strong>
-        {plural(leaks.length, 'leak')}, {formatBytes(bytes)}.
-      </strong>{' '}
-      <ObjectLink obj={objects[0]} brief /> should be gone, and is held by <span class="mono">{name}</span>.
-    </Notice>
-  );
-}
+import type { OverviewSectionProps } from './overview-screen';
 
 export function AndroidSection({ overview }: OverviewSectionProps) {
-  const args = useHasFile() && overview.runtime.kind === 'android' ? {} : undefined;
+  // The overview never asks for the file by itself.
+  const args =
+    useDump().fileAccess.value === 'attached' && overview.runtime.kind === 'android' ? {} : undefined;
   const facts = useAnswer('androidFacts', args).value;
   const bitmaps = useAnswer('bitmaps', facts && { limit: 0 }).value;
   if (!facts) return null;
@@ -48,7 +26,7 @@ export function AndroidSection({ overview }: OverviewSectionProps) {
       system.api && `API ${system.api}`,
       system.securityPatch && `patched ${system.securityPatch}`,
     ),
-    Device: joined(system.manufacturer, system.model),
+    Device: joined(system.manufacturer !== 'unknown' && system.manufacturer, system.model),
     Build: system.build,
     LeakCanary: leakCanary,
     Native: nativeBytes > 0 && (
