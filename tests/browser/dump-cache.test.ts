@@ -134,3 +134,23 @@ it('lists what is stored, and forgets an index or everything only when confirmed
   await app.open(file);
   expect((await app.call('read_notes')).notes).toEqual([]);
 });
+
+it('lists a dump as recent although the cache would not open when the page started', async () => {
+  const app = await openApp();
+  const upgradeOrDelete = (version?: number) =>
+    app.page.evaluate(
+      (version) =>
+        new Promise((done) => {
+          const name = 'holdfast-cache';
+          const request = version ? indexedDB.open(name, version) : indexedDB.deleteDatabase(name);
+          request.onsuccess = () => done(request.result?.close());
+        }),
+      version,
+    );
+  await upgradeOrDelete(2);
+  await app.page.reload();
+  expect((await app.call('open_heap_dumps')).recent).toEqual([]);
+  await upgradeOrDelete();
+  await cache(app, 'heap.hprof', bytes);
+  expect((await app.call('open_heap_dumps')).recent).toMatchObject([{ heapDump: 'heap.hprof' }]);
+});

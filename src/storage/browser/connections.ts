@@ -1,4 +1,4 @@
-import { type IDBPDatabase, openDB } from 'idb';
+import { lastingDatabase } from './lasting-database';
 
 // The origins that the person has set up for the app to talk to, such as a model's server. The service worker adds
 // them to the Content-Security-Policy when it serves the page, so a change takes effect at the next load.
@@ -7,12 +7,7 @@ const STORE = 'origins';
 /** Narrower than a URL's host, which may hold `*` and `;`: those mean something in a policy. */
 const PLAIN_ORIGIN = /^(https?|wss?):\/\/[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?$/;
 
-async function withDatabase<T>(use: (database: IDBPDatabase) => Promise<T>): Promise<T> {
-  const database = await openDB('holdfast-connections', 1, {
-    upgrade: (empty) => empty.createObjectStore(STORE),
-  });
-  return use(database).finally(() => database.close());
-}
+const database = lastingDatabase('holdfast-connections', (empty) => empty.createObjectStore(STORE));
 
 export function originOf(address: string): string {
   const origin = URL.parse(address)?.origin ?? '';
@@ -23,17 +18,17 @@ export function originOf(address: string): string {
 }
 
 export async function allowedOrigins(): Promise<string[]> {
-  const keys = await withDatabase((database) => database.getAllKeys(STORE));
+  const keys = await (await database()).getAllKeys(STORE);
   return keys.map(String).filter((origin) => PLAIN_ORIGIN.test(origin));
 }
 
 /** Call this only for an address that the person entered or confirmed. */
 export async function allowConnection(address: string): Promise<void> {
   const origin = originOf(address);
-  await withDatabase((database) => database.put(STORE, { allowedAt: Date.now() }, origin));
+  await (await database()).put(STORE, { allowedAt: Date.now() }, origin);
 }
 
 export async function withdrawConnection(address: string): Promise<void> {
   const origin = originOf(address);
-  await withDatabase((database) => database.delete(STORE, origin));
+  await (await database()).delete(STORE, origin);
 }

@@ -1,5 +1,4 @@
 import { effect, signal } from '@preact/signals';
-import { openDB } from 'idb';
 import { records } from '../../investigation/browser-records';
 import {
   exportInvestigation,
@@ -7,6 +6,7 @@ import {
   investigationFileName,
   type DumpName,
 } from '../../investigation/investigation-file';
+import { lastingDatabase } from '../../storage/browser/lasting-database';
 import { messageOf } from '../widgets/format';
 
 export type AutosaveState =
@@ -21,9 +21,7 @@ const FILES = 'files';
 
 export const canAutosave = 'showSaveFilePicker' in window;
 
-const database = () => openDB('holdfast-autosave', 1, { upgrade: (db) => void db.createObjectStore(FILES) });
-let opened: ReturnType<typeof database> | undefined;
-const handles = () => (opened ??= database());
+const handles = lastingDatabase('holdfast-autosave', (empty) => empty.createObjectStore(FILES));
 
 /** Keeps one dump's investigation file up to date. */
 class Autosave {
