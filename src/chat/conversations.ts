@@ -3,6 +3,7 @@ import type { AGUIEvent } from '@ag-ui/core';
 import { EventSchemas } from '@ag-ui/core/schemas';
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import { greatest, isExposure, type Exposure } from '../investigation/exposure';
+import { isText, listOf } from '../investigation/fields';
 import type { RecordKind, RecordLog, RecordOf } from '../investigation/record-log';
 import { readReply, type Reply } from './run/reply';
 
@@ -17,19 +18,21 @@ interface Stretch {
 const STRETCH: RecordKind<Stretch> = {
   kind: 'chat',
   version: 1,
-  accepts: ({ conversation, run, exposure, events }) =>
-    typeof conversation === 'string' &&
-    typeof run === 'string' &&
-    isExposure(exposure) &&
-    Array.isArray(events) &&
-    events.every((event) => EventSchemas.safeParse(event).success),
+  fields: {
+    conversation: isText,
+    run: isText,
+    exposure: isExposure,
+    events: listOf((event) => EventSchemas.safeParse(event).success),
+  },
 };
 
 const REMOVAL: RecordKind<{ conversation: string }> = {
   kind: 'chat-removal',
   version: 1,
-  accepts: ({ conversation }) => typeof conversation === 'string',
+  fields: { conversation: isText },
 };
+
+export const CHAT_KINDS = [STRETCH, REMOVAL];
 
 export interface Conversation {
   id: string;

@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import { isExposure, type Exposure } from './exposure';
+import { faultyField, isText, optional } from './fields';
 import { randomId, type RecordKind, type RecordLog, type RecordOf } from './record-log';
 
 export const SESSIONS_KEPT = 100;
@@ -49,23 +50,27 @@ export interface Session {
   calls: LoggedCall[];
 }
 
-const isText = (value: unknown) => typeof value === 'string';
-
-const CALL: RecordKind<CallFields> = {
+export const CALL: RecordKind<CallFields> = {
   kind: 'agent-call',
   version: 1,
-  accepts: (call) => {
-    const { faultyReference, rootCause } = (call.conclusion ?? {}) as Partial<Conclusion>;
-    return (
-      [call.session, call.client, call.via, call.tool, call.arguments, call.reason, call.verb].every(
-        isText,
-      ) &&
-      [call.fileName, call.thing, call.place, call.refusal].every((text) => isText(text ?? '')) &&
-      (call.conclusion === undefined || [faultyReference, rootCause].every(isText)) &&
-      isText(call.outcome) &&
-      Number.isFinite(call.milliseconds) &&
-      isExposure(call.exposure)
-    );
+  fields: {
+    session: isText,
+    client: isText,
+    via: isText,
+    fileName: optional(isText),
+    tool: isText,
+    arguments: isText,
+    reason: isText,
+    verb: isText,
+    thing: optional(isText),
+    place: optional(isText),
+    outcome: isText,
+    refusal: optional(isText),
+    conclusion: optional(
+      (value) => !faultyField(Object(value), { faultyReference: isText, rootCause: isText }),
+    ),
+    milliseconds: Number.isFinite,
+    exposure: isExposure,
   },
 };
 

@@ -1,5 +1,11 @@
 import type { StoredRecord } from '../storage/record-store';
-import type { RecordLog } from './record-log';
+import { CALL } from './agent-log';
+import { faultyField } from './fields';
+import { NOTE } from './notes';
+import { PAST, SAVED } from './queries';
+import type { RecordKind, RecordLog } from './record-log';
+import { STAR } from './stars';
+import { VERDICT } from './verdicts';
 
 const FORMAT = 'holdfast-investigation';
 /** Of the envelope. Each record has a version of its own. */
@@ -8,6 +14,9 @@ const VERSION = 1;
 export const LARGEST_FILE_BYTES = 128 * 2 ** 20;
 /** Deeper than any record, and shallow enough to store and write out again. */
 const DEEPEST_RECORD = 64;
+const KINDS: Kinds = [NOTE, STAR, VERDICT, SAVED, PAST, CALL];
+
+type Kinds = readonly RecordKind<object>[];
 
 export interface DumpName {
   fileName: string;
@@ -19,6 +28,8 @@ export interface ImportResult {
   dump: DumpName;
   added: number;
   alreadyHere: number;
+  /** Of the file's records, those of a kind or version that this one keeps and cannot show. */
+  unknown: number;
 }
 
 export const investigationFileName = ({ fileName }: DumpName): string => `${fileName}.holdfast.json`;
@@ -30,16 +41,32 @@ export async function exportInvestigation(log: RecordLog, { fileName, identity }
   return `${head.slice(0, -1)},"records":[\n${lines.join(',\n')}\n]}\n`;
 }
 
-/** Merges a file into the log. A file with any fault changes nothing, and the error says what to do. */
-export async function importInvestigation(log: RecordLog, file: Blob): Promise<ImportResult> {
+/**
+ * Merges a file into the log. A file with any fault changes nothing, and the error says what to do.
+ * `otherKinds` are those that other folders define.
+ */
+export async function importInvestigation(
+  log: RecordLog,
+  file: Blob,
+  otherKinds: Kinds = [],
+): Promise<ImportResult> {
   if (file.size > LARGEST_FILE_BYTES) {
     throw refused(
       `it is larger than ${LARGEST_FILE_BYTES / 2 ** 20} MiB, the most that an investigation holds`,
     );
   }
   const { dump, records } = parse(await file.text());
+  const kinds = [...KINDS, ...otherKinds];
+  let unknown = 0;
+  records.forEach((record, place) => {
+    const kind = kinds.find(({ kind, version }) => kind === record.kind && version === record.version);
+    if (!kind) unknown++;
+    const field = kind && faultyField(record, kind.fields);
+    if (field)
+      throw refused(`record ${place + 1} (${record.kind}) has no valid "${field}"; correct or remove it`);
+  });
   const added = await log.merge(records);
-  return { dump, added, alreadyHere: records.length - added };
+  return { dump, added, alreadyHere: records.length - added, unknown };
 }
 
 function parse(text: string): { dump: DumpName; records: StoredRecord[] } {

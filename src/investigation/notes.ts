@@ -1,8 +1,9 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 import { greatest, isExposure, type Exposure } from './exposure';
+import { isText, optional, type FieldChecks } from './fields';
 import { formatPlace, parsePlace, subjectOf, type Place } from './place';
 import { randomId, type RecordKind, type RecordLog, type RecordOf } from './record-log';
-import { isRevision, standing, type Revision } from './revisions';
+import { REVISION, standing, type Revision } from './revisions';
 
 interface NoteFields extends Revision {
   place: string;
@@ -13,15 +14,17 @@ interface NoteFields extends Revision {
   exposure: Exposure;
 }
 
-const NOTE: RecordKind<NoteFields> = {
+export const AUTHOR: FieldChecks<Author> = { agent: optional(isText), exposure: isExposure };
+
+export const NOTE: RecordKind<NoteFields> = {
   kind: 'note',
   version: 1,
-  accepts: (record) =>
-    isRevision(record) &&
-    typeof record.place === 'string' &&
-    typeof record.text === 'string' &&
-    typeof (record.agent ?? '') === 'string' &&
-    isExposure(record.exposure),
+  fields: {
+    ...REVISION,
+    ...AUTHOR,
+    place: (place) => isText(place) && parsePlace(place) !== undefined,
+    text: isText,
+  },
 };
 
 export type NotePart = RecordOf<NoteFields>;
@@ -76,13 +79,25 @@ export class Notes {
     text: string,
     base: NoteBase,
     author = PERSON,
+    id = randomId(),
   ): { base: NoteBase; saved: Promise<void> } {
-    const id = randomId();
-    // An edit may still quote whatever the earlier text did.
-    const exposure = greatest([author, ...base].map((source) => source.exposure));
-    const fields = { ...author, exposure, place: keyOf(place), text, replaces: base.map((part) => part.id) };
-    return { base: [{ id, exposure }], saved: this.#log.append(NOTE, this.#dump, fields, id) };
+    const fields = fieldsOf(place, text, base, author);
+    return {
+      base: [{ id, exposure: fields.exposure }],
+      saved: this.#log.append(NOTE, this.#dump, fields, id),
+    };
   }
+
+  /** The record that a person's `write` would add. */
+  draft(place: Place, text: string, base: NoteBase, id: string): NotePart {
+    return this.#log.draft(NOTE, this.#dump, fieldsOf(place, text, base, PERSON), id);
+  }
+}
+
+function fieldsOf(place: Place, text: string, base: NoteBase, author: Author): NoteFields {
+  // An edit may still quote whatever the earlier text did.
+  const exposure = greatest([author, ...base].map((source) => source.exposure));
+  return { ...author, exposure, place: keyOf(place), text, replaces: base.map((part) => part.id) };
 }
 
 export const joinParts = (texts: string[]): string => [...new Set(texts)].join('\n\n');

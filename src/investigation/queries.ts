@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
+import { isText } from './fields';
 import type { RecordKind, RecordLog, RecordOf } from './record-log';
-import { isRevision, standing, type Revision } from './revisions';
+import { REVISION, standing, type Revision } from './revisions';
 
 interface SavedFields extends Revision {
   name: string;
@@ -11,16 +12,15 @@ interface SavedFields extends Revision {
 export type SavedQuery = RecordOf<SavedFields>;
 export type PastQuery = RecordOf<{ sql: string }>;
 
-const SAVED: RecordKind<SavedFields> = {
+export const SAVED: RecordKind<SavedFields> = {
   kind: 'saved query',
   version: 1,
-  accepts: (record) =>
-    isRevision(record) && typeof record.name === 'string' && typeof record.sql === 'string',
+  fields: { ...REVISION, name: isText, sql: isText },
 };
-const PAST: RecordKind<{ sql: string }> = {
+export const PAST: RecordKind<{ sql: string }> = {
   kind: 'past query',
   version: 1,
-  accepts: (record) => typeof record.sql === 'string',
+  fields: { sql: isText },
 };
 
 const MOST_LISTED = 200;

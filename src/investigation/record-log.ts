@@ -1,14 +1,13 @@
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
 import type { RecordChange, RecordFilter, RecordStore, StoredRecord } from '../storage/record-store';
+import { faultyField, type FieldChecks } from './fields';
 
 /** A kind of record that this version reads and writes. */
 export interface RecordKind<Fields> {
   kind: string;
   version: number;
-  /** Records arrive from files too, so nothing is read before this has accepted it. */
-  accepts(record: Record<string, unknown>): boolean;
-  /** Never set: it carries the type. */
-  fields?: Fields;
+  /** No record is read before it has passed these. */
+  fields: FieldChecks<Fields>;
 }
 
 export type RecordOf<Fields> = StoredRecord & Fields;
@@ -53,9 +52,14 @@ export class RecordLog {
 
   /** Views have the record at once. The promise says whether the store has it too. */
   append<Fields>(kind: RecordKind<Fields>, dump: string, fields: Fields, id = randomId()): Promise<void> {
+    return this.#add([this.draft(kind, dump, fields, id)]);
+  }
+
+  /** The record that `append` would add. */
+  draft<Fields>(kind: RecordKind<Fields>, dump: string, fields: Fields, id: string): RecordOf<Fields> {
     // Strictly increasing, so that records made within one millisecond keep their order.
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1 / 64);
-    return this.#add([{ ...fields, id, dump, kind: kind.kind, version: kind.version, at: this.#lastTime }]);
+    return { ...fields, id, dump, kind: kind.kind, version: kind.version, at: this.#lastTime };
   }
 
   /** Adds the records that are not here yet, of any kind, and says how many those were. */
@@ -132,7 +136,7 @@ export class RecordLog {
     return [...this.#unsaved.values()].filter((record) => matches(record, filter));
   }
 
-  #load(kind: RecordKind<unknown>, dump: string | undefined) {
+  #load<Fields>(kind: RecordKind<Fields>, dump: string | undefined) {
     const filter = { kind: kind.kind, dump };
     const byId = new Map<string, StoredRecord>();
     const changed = signal({ byId });
@@ -142,7 +146,7 @@ export class RecordLog {
           matches(record, filter) &&
           !byId.has(record.id) &&
           record.version === kind.version &&
-          kind.accepts({ ...record }),
+          !faultyField(record, kind.fields),
       );
       for (const record of fresh) byId.set(record.id, record);
       const gone = removed.filter((id) => byId.delete(id));

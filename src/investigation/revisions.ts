@@ -1,4 +1,5 @@
 import type { StoredRecord } from '../storage/record-store';
+import { isText, listOf, type FieldChecks } from './fields';
 
 /** A record that takes the place of those its author had seen. */
 export interface Revision {
@@ -14,5 +15,4 @@ export function standing<R extends StoredRecord & Revision>(records: R[]): R[] {
   return records.filter((record) => !replaced.has(record.id));
 }
 
-export const isRevision = ({ replaces }: Record<string, unknown>): boolean =>
-  Array.isArray(replaces) && replaces.every((id) => typeof id === 'string');
+export const REVISION: FieldChecks<Revision> = { replaces: listOf(isText) };

@@ -1,21 +1,17 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
-import { normalAddress } from './place';
+import { isAddress, isFlag } from './fields';
 import type { RecordKind, RecordLog, RecordOf } from './record-log';
-import { isRevision, standing, type Revision } from './revisions';
+import { REVISION, standing, type Revision } from './revisions';
 
 interface StarFields extends Revision {
   address: string;
   starred: boolean;
 }
 
-const STAR: RecordKind<StarFields> = {
+export const STAR: RecordKind<StarFields> = {
   kind: 'star',
   version: 1,
-  accepts: (record) =>
-    isRevision(record) &&
-    typeof record.starred === 'boolean' &&
-    typeof record.address === 'string' &&
-    normalAddress(record.address) === record.address,
+  fields: { ...REVISION, address: isAddress, starred: isFlag },
 };
 
 /** One dump's starred objects. A star outlives a removal that had not seen it. */

@@ -1,9 +1,9 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
-import { greatest, isExposure } from './exposure';
-import { PERSON, type Author } from './notes';
-import { normalAddress } from './place';
+import { greatest } from './exposure';
+import { isAddress, isFlag, isText, optional } from './fields';
+import { AUTHOR, PERSON, type Author } from './notes';
 import type { RecordKind, RecordLog, RecordOf } from './record-log';
-import { isRevision, standing, type Revision } from './revisions';
+import { REVISION, standing, type Revision } from './revisions';
 
 /** STUCK should be gone. EXPECTED belongs in memory. */
 export const VERDICTS = ['STUCK', 'EXPECTED', 'UNKNOWN'] as const;
@@ -21,23 +21,25 @@ interface VerdictFields extends Revision, Author {
   /** Null removes what it replaces. */
   verdict: Verdict | null;
   reason: string;
+  /** The reason repeats a person's words, whoever recorded it. */
+  quotesPerson?: boolean;
 }
 
 export type VerdictRecord = RecordOf<VerdictFields> & RecordedVerdict;
 
 export const LONGEST_REASON = 2000;
 
-const VERDICT: RecordKind<VerdictFields> = {
+export const VERDICT: RecordKind<VerdictFields> = {
   kind: 'verdict',
   version: 1,
-  accepts: (record) =>
-    isRevision(record) &&
-    typeof record.address === 'string' &&
-    normalAddress(record.address) === record.address &&
-    (record.verdict === null || VERDICTS.includes(record.verdict as Verdict)) &&
-    typeof record.reason === 'string' &&
-    typeof (record.agent ?? '') === 'string' &&
-    isExposure(record.exposure),
+  fields: {
+    ...REVISION,
+    ...AUTHOR,
+    address: isAddress,
+    verdict: (verdict) => verdict === null || VERDICTS.includes(verdict as Verdict),
+    reason: isText,
+    quotesPerson: optional(isFlag),
+  },
 };
 
 /** One dump's recorded verdicts. Of two that did not see each other the later counts, and either outlives a removal. */
@@ -69,12 +71,16 @@ export class Verdicts {
   /** Also turns the verdicts on `overruled` into this one, and keeps their old reasons. */
   async set({ address, verdict, reason }: RecordedVerdict, overruled: string[] = [], author = PERSON) {
     const flips = overruled.flatMap((other) => this.at(other) ?? []);
+    // A person edits the earlier reason, so theirs may still quote whatever that did.
+    const edited = author.agent === undefined ? this.at(address) : undefined;
+    const exposure = greatest([author.exposure, edited?.exposure ?? 'none']);
     await Promise.all([
-      this.#append(address, verdict, reason, author),
+      this.#append(address, verdict, reason, { ...author, exposure }),
       ...flips.map((old) =>
         this.#append(old.address, verdict, `Follows from ${address}. Was ${old.verdict}: ${old.reason}`, {
           ...author,
           exposure: greatest([author.exposure, old.exposure]),
+          quotesPerson: old.agent === undefined || old.quotesPerson === true,
         }),
       ),
     ]);
@@ -84,7 +90,12 @@ export class Verdicts {
     return this.#append(address, null, '', author);
   }
 
-  #append(address: string, verdict: Verdict | null, reason: string, author: Author): Promise<void> {
+  #append(
+    address: string,
+    verdict: Verdict | null,
+    reason: string,
+    author: Author & Pick<VerdictFields, 'quotesPerson'>,
+  ): Promise<void> {
     const replaces = this.#standing.value.filter((old) => old.address === address).map(({ id }) => id);
     return this.#log.append(VERDICT, this.#dump, { ...author, address, verdict, reason, replaces });
   }

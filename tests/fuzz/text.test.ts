@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { answer } from '../../src/analyses/questions';
+import { CHAT_KINDS } from '../../src/chat/conversations';
 import { Heap } from '../../src/heap/heap';
 import { parseMapping } from '../../src/heap/mapping';
 import { isRefusal } from '../../src/heap/refusal';
@@ -119,7 +120,7 @@ fuzz('investigation import', { runs: 500, endings: ['refused', 'imported'] }, as
     ? retyped(random)
     : mangleText(FROZEN, random, ['","', '":"', '},\n{', '\\u0000']);
   const log = memoryLog();
-  const result = await importInvestigation(log, new Blob([text])).catch(
+  const result = await importInvestigation(log, new Blob([text]), CHAT_KINDS).catch(
     refusedIf(({ message }) => message.startsWith('Nothing was imported')),
   );
   if (typeof result === 'string') {

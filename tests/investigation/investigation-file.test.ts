@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { CHAT_KINDS } from '../../src/chat/conversations';
 import { sessionsIn } from '../../src/investigation/agent-log';
 import {
   exportInvestigation,
@@ -9,12 +10,11 @@ import {
 import { Notes } from '../../src/investigation/notes';
 import { Stars } from '../../src/investigation/stars';
 import { memoryLog } from '../support/memory-record-store';
-import { seededRandom } from '../support/random';
 
 /** Frozen: every later version must read this file as it is. Its suffix keeps the formatter away. */
 const FROZEN = readFileSync(new URL('version-1.holdfast.txt', import.meta.url), 'utf8');
 const DUMP = { fileName: 'läck.hprof', identity: '3fa9c1d2e3f40516' };
-const load = (log, text) => importInvestigation(log, new Blob([text]));
+const load = (log, text) => importInvestigation(log, new Blob([text]), CHAT_KINDS);
 
 async function read(log) {
   const [notes, stars] = [new Notes(log, DUMP.identity), new Stars(log, DUMP.identity)];
@@ -32,7 +32,7 @@ test.each([
   ['reformatted', JSON.stringify(JSON.parse(FROZEN), null, 2)],
 ])('a version 1 file opens %s, and exports again with what this version does not know', async (_, text) => {
   const log = memoryLog();
-  expect(await load(log, text)).toEqual({ dump: DUMP, added: 9, alreadyHere: 0 });
+  expect(await load(log, text)).toEqual({ dump: DUMP, added: 9, alreadyHere: 0, unknown: 2 });
   expect(await read(log)).toEqual({
     notes: ['Held by **Holder.activity** – läckt.\nSecond line.', 'Mostly empty.'],
     stars: ['0x12d368b8'],
@@ -72,16 +72,18 @@ test('a file past the limit is refused unread', async () => {
   await expect(importInvestigation(memoryLog(), { size: LARGEST_FILE_BYTES + 1 })).rejects.toThrow('128 MiB');
 });
 
-test('a record with any field of the wrong type is refused or passed over', async () => {
-  const { pick } = seededRandom(3);
-  for (let round = 0; round < 500; round++) {
-    const file = JSON.parse(FROZEN);
-    const record = pick(file.records);
-    record[pick(Object.keys(record))] = pick([null, undefined, 1e300, '', 'x', [], [null], {}, true]);
-    const log = memoryLog();
-    await load(log, JSON.stringify(file)).catch(({ message }) =>
-      expect(message).toMatch(/^Nothing was imported/),
-    );
-    expect(JSON.stringify(await read(log))).not.toContain('[object');
+test('a record with any field of the wrong type is refused by name, and can be imported once corrected', async () => {
+  const text = readFileSync(new URL('every-kind.holdfast.txt', import.meta.url), 'utf8');
+  const log = memoryLog();
+  const { records } = JSON.parse(text);
+  for (const [place, record] of records.entries()) {
+    for (const field of Object.keys(record).filter((name) => name !== 'dump')) {
+      const file = JSON.parse(text);
+      file.records[place][field] = [null];
+      await expect(load(log, JSON.stringify(file))).rejects.toThrow(
+        new RegExp(`record ${place + 1} .*has no valid "${field}"`),
+      );
+    }
   }
+  expect(await load(log, text)).toMatchObject({ added: records.length, unknown: 0 });
 });

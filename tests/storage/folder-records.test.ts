@@ -27,10 +27,7 @@ test("a log follows another process's additions and removals, and passes over a 
   const [ours, theirs] = [new FolderRecords(folder), new FolderRecords(folder)];
   await theirs.write({ added: [record('a')] });
   writeFileSync(join(folder, 'd1', 'mark', 'cut.json'), '{"id":');
-  const { records, loaded } = new RecordLog(ours).view(
-    { kind: 'mark', version: 1, accepts: () => true },
-    'd1',
-  );
+  const { records, loaded } = new RecordLog(ours).view({ kind: 'mark', version: 1, fields: {} }, 'd1');
   await loaded;
   expect(records.value).toEqual([record('a')]);
   await theirs.write({ added: [record('b')], removed: ['a'] });

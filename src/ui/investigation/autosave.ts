@@ -2,12 +2,12 @@ import { effect, signal } from '@preact/signals';
 import { records } from '../../investigation/browser-records';
 import {
   exportInvestigation,
-  importInvestigation,
   investigationFileName,
   type DumpName,
 } from '../../investigation/investigation-file';
 import { lastingDatabase } from '../../storage/browser/lasting-database';
 import { messageOf } from '../widgets/format';
+import { importFile } from './transfer';
 
 export type AutosaveState =
   | { kind: 'off' }
@@ -90,7 +90,7 @@ class Autosave {
     const onDisk = await file.text();
     // What someone else put there is merged first, and a file that cannot be merged is never overwritten.
     if (onDisk && onDisk !== this.#written?.text) {
-      const { dump } = await importInvestigation(records, file);
+      const { dump } = await importFile(file);
       if (dump.identity !== identity) throw new Error(`It now holds the investigation of ${dump.fileName}.`);
     }
     const text = await exportInvestigation(records, this.#dump);

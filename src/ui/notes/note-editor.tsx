@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { NoteBase, Notes } from '../../investigation/notes';
+import { PERSON, type NoteBase, type Notes } from '../../investigation/notes';
 import type { Place } from '../../investigation/place';
+import { randomId } from '../../investigation/record-log';
 import { leaveToLog } from '../investigation/recorded';
+import { dropDraft, keepDraft } from './drafts';
 import { editing } from './editing';
 
-/** Each save is a record that is kept for good, so typing is saved about once a sentence. */
+/** Each save is a record that is kept for good, so typing is saved about once a sentence, and is a draft until then. */
 const SAVE_DELAY_MS = 1500;
 
 interface NoteEditorProps {
@@ -24,28 +26,26 @@ export function NoteEditor({ notes, place, onDone }: NoteEditorProps) {
     let base: NoteBase = note?.parts ?? [];
     let savedText = (area.value = note?.text ?? '');
     let timer: ReturnType<typeof setTimeout> | undefined;
+    let id = randomId();
     function save() {
       clearTimeout(timer);
       timer = undefined;
-      if (area.value === savedText) return;
-      const written = notes.write(place, (savedText = area.value), base);
+      const saving = id;
+      id = randomId();
+      if (area.value === savedText) return dropDraft(saving);
+      const written = notes.write(place, (savedText = area.value), base, PERSON, saving);
       base = written.base;
-      leaveToLog(written.saved);
+      leaveToLog(written.saved.then(() => dropDraft(saving)));
+    }
+    function typed() {
+      if (keepDraft(notes.draft(place, area.value, base, id))) timer ??= setTimeout(save, SAVE_DELAY_MS);
+      else save();
     }
     const listening = new AbortController();
     const { signal } = listening;
-    area.addEventListener('input', () => (timer ??= setTimeout(save, SAVE_DELAY_MS)), { signal });
+    area.addEventListener('input', typed, { signal });
     area.addEventListener('blur', save, { signal });
     document.addEventListener('visibilitychange', save, { signal });
-    // A write that starts as the page closes may not finish, so the browser asks first.
-    addEventListener(
-      'beforeunload',
-      (event) => {
-        if (area.value !== savedText) event.preventDefault();
-        save();
-      },
-      { signal },
-    );
     area.focus();
     return () => {
       listening.abort();

@@ -59,25 +59,33 @@ test.each(Object.keys(ENDINGS))('%s while the index is being saved', async (endi
   expect(chunks).toBe(entries);
 });
 
-test('a verdict outlives the crash of its tab, and closing one in mid-sentence asks first', async () => {
-  const app = await openApp();
-  await investigate(app);
-  const devtools = await app.context.newCDPSession(app.page);
-  await Promise.race([app.page.waitForEvent('crash'), devtools.send('Page.crash').catch(() => {})]);
-  app.page = await newTab(app);
-  await app.call('open_heap_dump', { path: NAME });
-  await expectNothingLost(app);
-
-  await app.call('show', { place: 'overview' });
-  await notePane(app).getByRole('button', { name: 'Add a note' }).click();
-  await app.page.getByRole('textbox', { name: 'Note, in markdown' }).pressSequentially('The cause is');
-  // Unless it is saved already, the browser asks, and the person stays.
-  app.page.on('dialog', (dialog) => dialog.dismiss());
-  await app.page.close({ runBeforeUnload: true });
-  app.page = await newTab(app);
-  await app.page.goto(`${app.url}#/${NAME}/overview`);
-  await textOf(notePane(app)).toContain('The cause is');
-});
+test.each(['crashes', 'closes'])(
+  'a verdict and a note in mid-sentence outlive a tab that %s',
+  async (ending) => {
+    const app = await openApp();
+    await investigate(app);
+    await app.call('show', { place: 'overview' });
+    await notePane(app).getByRole('button', { name: 'Add a note' }).click();
+    // From here on, no write to the log finishes before the tab has gone.
+    await app.page.evaluate(() => {
+      IDBDatabase.prototype.transaction = () => {
+        throw new Error('The tab is going.');
+      };
+    });
+    await app.page.getByRole('textbox', { name: 'Note, in markdown' }).pressSequentially('The cause is');
+    if (ending === 'closes') await app.page.close();
+    else {
+      const devtools = await app.context.newCDPSession(app.page);
+      await Promise.race([app.page.waitForEvent('crash'), devtools.send('Page.crash').catch(() => {})]);
+    }
+    app.page = await newTab(app);
+    await app.call('open_heap_dump', { path: NAME });
+    await expectNothingLost(app);
+    await app.call('show', { place: 'overview' });
+    await textOf(notePane(app).locator('.markdown')).toBe('The cause is');
+    await expect.poll(() => app.page.evaluate(() => Object.keys(localStorage).join())).not.toContain('draft');
+  },
+);
 
 test('an agent that goes away amid a thousand calls leaves whole notes, and the dump usable', async () => {
   const app = await openApp();
