@@ -1,6 +1,6 @@
 import { readInFileOrder } from '../heap/bulk-read';
 import type { Heap } from '../heap/heap';
-import { MASKED } from '../heap/obj';
+import { HIDDEN, MASKED } from '../heap/obj';
 import { decodeText } from '../heap/strings';
 import { SHAPE_KINDS, type ObjectId } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
@@ -8,6 +8,8 @@ import { objectsOfShapes } from './listing/selection';
 
 export interface MaskQuotesArgs {
   texts: string[];
+  /** Hides the heap's other strings too, but for names and plain words. */
+  everyValue?: boolean;
 }
 
 /** In elements. A PIN has four, and anything longer than a token is known by its shape. */
@@ -15,27 +17,40 @@ const SHORTEST = 4;
 const LONGEST = 512;
 /** A value with more copies in plain sight is no secret from a viewer of the heap. */
 const MOST_COPIES = 200;
+/** A heap has many such strings by chance: a word or a method's name, and a piece of a message. */
+const PROSE = /^(?:\p{Ll}\p{L}*|[\s\p{P}\p{S}]+|\s[\p{Ll}\s\p{P}]*|[\p{Ll}\s\p{P}]*\s)$/u;
 const WORD_PART = /[A-Za-z\d]/;
 
 /** The texts, without the values in them that the heap masks. A password that a person pastes has no shape to know it by. */
-export function maskQuotes(heap: Heap, { texts }: MaskQuotesArgs, task: Task): Promise<string[]> {
-  return heap.cached(`quotes ${heap.visibility} ${JSON.stringify(texts)}`, async () => {
-    const secrets: string[] = [];
-    for (const [value, arrays] of await valuesQuotedIn(heap, texts.join('\n'), task)) {
-      if (arrays.some((array) => heap.values.withholds(array, 0, LONGEST))) secrets.push(value);
+export function maskQuotes(heap: Heap, { texts, everyValue }: MaskQuotesArgs, task: Task): Promise<string[]> {
+  return heap.cached(`quotes ${heap.visibility} ${everyValue} ${JSON.stringify(texts)}`, async () => {
+    const whole = texts.join('\n');
+    const withheld: [value: string, mark: string][] = [];
+    for (const [value, arrays] of await valuesQuotedIn(heap, whole, task)) {
+      if (arrays.some((array) => heap.values.withholds(array, 0, LONGEST))) withheld.push([value, MASKED]);
+      else if (everyValue && !isProse(value, whole) && !isName(value, heap)) withheld.push([value, HIDDEN]);
       await checkpoint(task);
     }
-    secrets.sort((a, b) => b.length - a.length);
-    return texts.map((text) => secrets.reduce(without, text));
+    withheld.sort(([a], [b]) => b.length - a.length);
+    return texts.map((text) => withheld.reduce(without, text));
   });
 }
 
-/** Leaves a value that is only the middle of a longer word. */
-function without(text: string, secret: string): string {
-  const joins = (at: number) => WORD_PART.test(text.charAt(at - 1)) && WORD_PART.test(text.charAt(at));
-  return text.replaceAll(secret, (_, at: number) =>
-    joins(at) || joins(at + secret.length) ? secret : MASKED,
+/** A word in quotation marks is meant as a value. */
+const isProse = (value: string, text: string) =>
+  PROSE.test(value) && ![`"${value}"`, `'${value}'`, `“${value}”`].some((quoted) => text.includes(quoted));
+
+const isName = (value: string, { classes }: Heap) =>
+  classes.all.some(
+    ({ name, fields, statics }) =>
+      (name.includes(value) && without(name, [value, '']) !== name) ||
+      [fields, statics].some((list) => list.some((field) => field.name === value)),
   );
+
+/** Leaves a value that is only the middle of a longer word. */
+function without(text: string, [value, mark]: [string, string]): string {
+  const joins = (at: number) => WORD_PART.test(text.charAt(at - 1)) && WORD_PART.test(text.charAt(at));
+  return text.replaceAll(value, (_, at: number) => (joins(at) || joins(at + value.length) ? value : mark));
 }
 
 /** The arrays of characters or bytes whose whole content is in the text. Every string has one. */

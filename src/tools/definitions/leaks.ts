@@ -5,9 +5,9 @@ import type { Place } from '../../investigation/place';
 import { conclusionNote } from '../../leaks/verdicts/conclusion-note';
 import { address, shortText } from '../registry/arguments';
 import { defineTool } from '../registry/tool';
-import { authorOf } from './notes';
+import { authorOf, stored } from './notes';
 import { linkTo } from './show';
-import { CHAIN_PROSE, stored, verdictsSeenBy } from './verdicts';
+import { CHAIN_PROSE, verdictsSeenBy } from './verdicts';
 
 const explanation = z.string().trim().max(5000);
 

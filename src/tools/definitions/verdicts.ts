@@ -4,7 +4,8 @@ import { LONGEST_REASON, Verdicts, type RecordedVerdict } from '../../investigat
 import { address } from '../registry/arguments';
 import { shorten } from '../registry/budget';
 import { defineTool, type DumpCall } from '../registry/tool';
-import { authorOf, readable } from './notes';
+import { textsForAgent } from '../written-text';
+import { authorOf, stored } from './notes';
 
 /** What a chain says in sentences, which are not cut to a cell's length. */
 export const CHAIN_PROSE = ['verdictReason', 'unsolved', 'note'];
@@ -95,14 +96,11 @@ async function verdictsOf({ host, identity }: DumpCall): Promise<Verdicts> {
 
 /** For a question. Every connection sees every verdict, and a reason only if it could read it as a note. */
 export async function verdictsSeenBy(call: DumpCall): Promise<RecordedVerdict[]> {
-  return (await verdictsOf(call)).all.value.map(({ address, verdict, reason, ...author }) => ({
-    address,
-    verdict,
-    reason: readable({ ...author, text: reason }, call.visibility) ?? WITHHELD,
+  const recorded = (await verdictsOf(call)).all.value;
+  const { textOf } = await textsForAgent(recorded, call);
+  return recorded.map((record) => ({
+    address: record.address,
+    verdict: record.verdict,
+    reason: textOf(record) ?? WITHHELD,
   }));
 }
-
-export const stored = (saved: Promise<void>): Promise<void> =>
-  saved.catch(() => {
-    throw new Refusal('It is recorded, but storage refused it. Tell the person to export the investigation.');
-  });

@@ -1,7 +1,9 @@
 import type { Visibility } from '../../heap/obj';
+import { isRefusal } from '../../heap/refusal';
 import type { RecordLog } from '../../investigation/record-log';
 import type { Task } from '../../index/task';
 import type { OpenDump } from '../dumps/open-dump';
+import { textsForReport } from '../written-text';
 import { heading, paragraph, type Block } from './blocks';
 import { toHtml } from './html';
 import { toMarkdown } from './markdown';
@@ -22,7 +24,7 @@ export interface ReportOptions extends Task {
 }
 
 const ABOUT_VALUES: Record<Visibility, string> = {
-  none: 'It leaves out the heap’s values: strings, map keys and thread names.',
+  none: 'It leaves out the heap’s values: strings, map keys and thread names. Notes and verdicts are in their authors’ words, with any string that they quote hidden, unless it is a plain word.',
   masked: 'It includes values from the heap, with likely credentials masked.',
   all: 'It includes values from the heap, unmasked.',
 };
@@ -32,7 +34,10 @@ export async function writeReport(source: ReportSource, options: ReportOptions):
   const { format, values = 'none', signal, onProgress } = options;
   const reading: Reading = {
     ...source,
-    values,
+    textsOf: (writings) =>
+      textsForReport(writings, values, (question, args) =>
+        source.ask(question, args, { signal, visibility: 'masked' }),
+      ),
     ask: (question, args) => source.ask(question, args, { signal, visibility: values }),
   };
   const title = `Heap report: ${source.fileName}`;
@@ -40,9 +45,9 @@ export async function writeReport(source: ReportSource, options: ReportOptions):
   for (const [done, { name, write }] of SECTIONS.entries()) {
     onProgress?.(done / SECTIONS.length);
     // A section that fails on an odd heap says so, and the others are still written.
-    const written = await write(reading).catch((error: Error) => {
+    const written = await write(reading).catch((error: unknown) => {
       signal?.throwIfAborted();
-      const cause = error.name === 'Refusal' || error.name === 'FileNeeded' ? ` ${error.message}` : '';
+      const cause = isRefusal(error) ? ` ${error.message}` : '';
       return [paragraph(`This section could not be written.${cause}`, 'warning')];
     });
     if (written.length > 0) blocks.push(heading(2, name), ...written);

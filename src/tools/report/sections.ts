@@ -1,25 +1,26 @@
 import type { ChainStep } from '../../analyses/retention/chain';
 import type { AnswerOf, ArgsOf, QuestionName } from '../../analyses/questions';
 import { textOf } from '../../analyses/suspects/sentence';
-import { hasSecretShape } from '../../heap/masking/secret-shapes';
-import { MASKED, type Obj, type Visibility } from '../../heap/obj';
+import type { Obj } from '../../heap/obj';
 import { formatBytes, formatCount, nameOf, plural } from '../../heap/wording';
-import { Notes } from '../../investigation/notes';
+import { joinParts, Notes } from '../../investigation/notes';
 import { formatPlace } from '../../investigation/place';
 import type { RecordLog } from '../../investigation/record-log';
 import { Verdicts, type Verdict } from '../../investigation/verdicts';
+import type { Texts, Writing } from '../written-text';
 import { heading, lines, paragraph, table, type Block, type Cell } from './blocks';
 
 export interface Reading {
   identity: string;
   records: RecordLog;
-  values: Visibility;
-  /** Bound to `values`. */
+  textsOf(writings: readonly Writing[]): Promise<Texts>;
+  /** Bound to the values that the report may have. */
   ask<Name extends QuestionName>(question: Name, args: ArgsOf<Name>): Promise<AnswerOf<Name>>;
 }
 
 const LARGEST_CLASSES = 10;
 const MOST_LEAKS = 20;
+const UNCHECKED = '[Left out: checking it for the heap’s values takes the dump file.]';
 
 /** In the report's order. One that writes nothing is left out. */
 export const SECTIONS: { name: string; write(reading: Reading): Promise<Block[]> }[] = [
@@ -38,12 +39,6 @@ const bytes = (amount: number, whole?: number): Cell => ({
 });
 const count = (amount: number): Cell => ({ amount: formatCount(amount) });
 const named = (obj: Obj) => `${nameOf(obj)} ${obj.address}`;
-
-/** What people write goes in as they wrote it, but for a pasted credential. */
-const asWritten = (text: string, values: Visibility) =>
-  values === 'all'
-    ? text
-    : text.replace(/(?:.+\n?)+/g, (passage) => (hasSecretShape(passage) ? `${MASKED}\n` : passage));
 
 function chainLines(steps: (ChainStep & { verdict?: Verdict })[]): Block {
   return lines(
@@ -143,14 +138,16 @@ async function largestClasses({ ask }: Reading): Promise<Block[]> {
   return [table(['Class', 'Objects', 'Shallow', 'Retained'], cells)];
 }
 
-async function recordedVerdicts({ records, identity, values }: Reading) {
+async function recordedVerdicts({ records, identity, textsOf }: Reading) {
   const recorded = new Verdicts(records, identity);
   await recorded.loaded;
-  return recorded.all.peek().map(({ address, verdict, reason, agent }) => ({
-    address,
-    verdict,
-    agent,
-    reason: asWritten(reason, values),
+  const all = recorded.all.peek();
+  const texts = await textsOf(all);
+  return all.map((record) => ({
+    address: record.address,
+    verdict: record.verdict,
+    agent: record.agent,
+    reason: texts.textOf(record) ?? UNCHECKED,
   }));
 }
 
@@ -166,13 +163,17 @@ async function verdicts(reading: Reading): Promise<Block[]> {
   return [table(['Object', 'Verdict', 'Reason'], rows)];
 }
 
-async function notes({ records, identity, values }: Reading): Promise<Block[]> {
+async function notes({ records, identity, textsOf }: Reading): Promise<Block[]> {
   const recorded = new Notes(records, identity);
   await recorded.loaded;
-  return recorded.all
-    .peek()
-    .flatMap(({ place, text }) => [
-      heading(3, `On ${formatPlace(place)}`),
-      lines([asWritten(text, values).trimEnd()]),
-    ]);
+  // An agent can make up a place, such as `objects:` and any text.
+  const all = recorded.all.peek().map(({ place, parts }) => ({
+    title: { ...parts[0], text: formatPlace(place) },
+    parts,
+  }));
+  const texts = await textsOf(all.flatMap(({ title, parts }) => [title, ...parts]));
+  return all.flatMap(({ title, parts }) => [
+    heading(3, `On ${texts.textOf(title) ?? title.text.split(':')[0]}`),
+    lines([joinParts(parts.map((part) => texts.textOf(part) ?? UNCHECKED)).trimEnd()]),
+  ]);
 }

@@ -71,7 +71,8 @@ export function ReportDialog({ dump, onClose }: { dump: OpenDump; onClose(): voi
         Include values from the heap: map keys and thread names
       </label>
       <p class="muted">
-        Notes and verdicts go in as they were written. Likely credentials are masked everywhere.
+        Without this, values that notes and verdicts quote are hidden too. Likely credentials are always
+        masked.
       </p>
       {disabled && <ProgressBar label="Writing the report" fraction={progress} />}
     </Dialog>
