@@ -118,7 +118,7 @@ function kindOf({ reader }: Heap, buffer: ObjectId): OffHeapKind {
 
 async function nettyPools(heap: Heap, task: Task) {
   const { reader, classes, index } = heap;
-  const names = classes.all.map(({ name }) => name).filter((name) => POOL_CHUNK.test(name));
+  const names = classes.names.filter((name) => POOL_CHUNK.test(name));
   const chunks = (await instancesOf(heap, names, task)).filter((chunk) => {
     const memory = reader.reference(chunk, 'memory');
     // A pool of heap buffers has arrays here.

@@ -130,10 +130,7 @@ function wasThrown(heap: Heap, error: ObjectId): boolean {
   const referrers = index.referrersOf(error);
   return Array.from({ length: Math.min(referrers.count, MOST_EXAMINED) }, (_, place) =>
     referrers.at(place),
-  ).some(
-    (referrer) =>
-      has('detailMessage') && !isPlatform((classes.representedBy(referrer) ?? classes.of(referrer)).name),
-  );
+  ).some((referrer) => has('detailMessage') && !isPlatform(classes.subjectOf(referrer).name));
 }
 
 /** Only the kind leaves here, and never the message. */

@@ -19,13 +19,17 @@ interface FieldTable {
 
 /** The dump's classes, their ancestry and their fields. Needs no file. */
 export class Classes {
+  /** By `ClassId`. */
+  readonly names: readonly string[];
   #byName = new Map<string, ClassRecord[]>();
   #tables: FieldTable[] = [];
+  #lineageNames: Set<string>[] = [];
 
   constructor(
     private readonly index: HeapIndex,
     readonly all: readonly ClassRecord[],
   ) {
+    this.names = all.map(({ name }) => name);
     for (const record of all) {
       const namesakes = this.#byName.get(record.name);
       if (namesakes) namesakes.push(record);
@@ -44,6 +48,11 @@ export class Classes {
     return record && this.all[record.id];
   }
 
+  /** What a person calls the object's class: a class object goes by the class that it stands for. */
+  subjectOf(object: ObjectId): ClassRecord {
+    return this.representedBy(object) ?? this.of(object);
+  }
+
   /** One for each loader that defined the name. */
   named(name: string): readonly ClassRecord[] {
     return this.#byName.get(name) ?? [];
@@ -59,7 +68,12 @@ export class Classes {
 
   /** Dumps do not record interfaces, so `name` must be a class's. */
   extends(classId: ClassId, name: string): boolean {
-    return this.lineageOf(classId).some((record) => record.name === name);
+    return (this.#lineageNames[classId] ??= new Set(this.lineageOf(classId).map((it) => it.name))).has(name);
+  }
+
+  /** Java's `instanceof`, for a class. */
+  isA(object: ObjectId | undefined, name: string): boolean {
+    return object !== undefined && this.extends(this.of(object).id, name);
   }
 
   /** Looks a class up, once, in a table that goes by ancestors' names. The nearest for which `pick` answers wins. */

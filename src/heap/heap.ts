@@ -5,9 +5,9 @@ import { Classes } from './classes';
 import { Collections } from './collections/collections';
 import type { Mapping } from './mapping';
 import { Secrets } from './masking/secrets';
+import { RecentResults } from './memo';
 import { formatAddress, parseAddress, type Obj, type Value, type Visibility } from './obj';
 import { ObjectReader, type Held } from './object-reader';
-import { RecentResults } from './recent-results';
 import { Refusal } from './refusal';
 import { restoreNames } from './restore-names';
 import { ValueGate } from './value-gate';
@@ -68,6 +68,14 @@ export class Heap {
   /** Keeps work for the next page. Every viewer shares it, so a key names the visibility if the result depends on that. */
   cached<Result>(key: string, make: () => Result): Result {
     return this.parts.recent.get(key, make);
+  }
+
+  /**
+   * As `index.remember`, for a result with names in it and no heap values. Under a mapping the names are not the
+   * index's, so it is only cached.
+   */
+  remember<Result>(key: string, find: () => Promise<Result>): Promise<Result> {
+    return this.mapping ? this.cached(key, find) : this.index.remember(key, find);
   }
 
   find(address: string): ObjectId | undefined {

@@ -35,6 +35,10 @@ export interface StaticRecord extends FieldRecord {
   value: RawValue;
 }
 
+/** No source declares these: `<resolved_references>`, `$class$dexCache`. They show what the runtime holds. */
+export const isMadeUp = (fieldName: string): boolean =>
+  /^(<|\$class|\$staticOverhead|shadow\$)/.test(fieldName);
+
 export interface ClassRecord {
   id: ClassId;
   /** The `java.lang.Class` object. */

@@ -127,7 +127,7 @@ function whyEmpty({ classes }: Heap, record: ClassRecord, subclasses: boolean): 
 }
 
 function noSuchTable({ classes }: Heap, className: string, subclasses: boolean, span?: Span): SqlProblem {
-  const close = closestTo(className, [FRAMES, ...classes.all.map(({ name }) => name)]);
+  const close = closestTo(className, [FRAMES, ...classes.names]);
   const advice = didYouMean(close.map((name) => tableInSql(name, subclasses)));
   return new SqlProblem(`This dump has no class ${className}, so there is no such table.${advice}`, span);
 }

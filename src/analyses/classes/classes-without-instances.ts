@@ -28,7 +28,7 @@ export function classesWithoutInstances(
 ): ClassesWithoutInstances {
   const { index, classes } = heap;
   const { shapes } = index;
-  const names = classes.all.map(({ name }) => name);
+  const { names } = classes;
   const isNamed = (name: string) => name === filter.trim() || simpleName(name) === filter.trim();
   const matchesByClass = names.map(exactMatch ? isNamed : nameFilter(filter, names));
   if (!matchesByClass.includes(true)) return { classes: [], garbage: 0, meant: closestTo(filter, names) };

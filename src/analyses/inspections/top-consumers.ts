@@ -48,7 +48,7 @@ export const topConsumers: Inspection = {
     }
     addFields((await growthProfile(heap, {}, task)).owners);
     for (const { object, bytes } of largest) {
-      const { name } = heap.classes.representedBy(object) ?? heap.classes.of(object);
+      const { name } = heap.classes.subjectOf(object);
       add('object', name, object, object, 1, bytes);
     }
     for (const { group, members, bytes, largest } of crowds) {

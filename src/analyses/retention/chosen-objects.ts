@@ -24,7 +24,7 @@ export function choose(heap: Heap, { className, object }: Choice): Chosen {
     );
   }
   const wanted = className!.trim();
-  const names = [...new Set(heap.classes.all.map(({ name }) => name))];
+  const names = [...new Set(heap.classes.names)];
   let classNames = names.filter((name) => name === wanted);
   if (classNames.length === 0) classNames = names.filter((name) => simpleName(name) === wanted);
   if (classNames.length === 0) classNames = names.filter(nameFilter(wanted, names));

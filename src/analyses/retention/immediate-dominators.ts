@@ -76,7 +76,7 @@ function classByShape({ index: { shapes } }: Heap) {
 }
 
 function skippedShapes(heap: Heap, skip: string | undefined): Uint8Array {
-  const names = heap.classes.all.map(({ name }) => name);
+  const { names } = heap.classes;
   const isSkipped = skip === undefined ? isPlatform : skip.trim() ? nameFilter(skip, names) : () => false;
   const skippedByClass = names.map((name) => isSkipped(name));
   return Uint8Array.from(classByShape(heap), ({ classId }) => Number(skippedByClass[classId]));

@@ -81,10 +81,9 @@ export async function findSuspects(heap: Heap, task: Task): Promise<Finding[]> {
 }
 
 const isLoader = ({ classes }: Heap, object: ObjectId): boolean =>
-  object === BOOT_LOADER || classes.extends(classes.of(object).id, 'java.lang.ClassLoader');
+  object === BOOT_LOADER || classes.isA(object, 'java.lang.ClassLoader');
 
-const isThread = ({ classes }: Heap, object: ObjectId) =>
-  classes.extends(classes.of(object).id, 'java.lang.Thread');
+const isThread = ({ classes }: Heap, object: ObjectId) => classes.isA(object, 'java.lang.Thread');
 
 /** One object at the top can hold several things that are each large enough to be a suspect. */
 async function findUnder(
@@ -133,7 +132,7 @@ async function describeSingle(
     path.find(({ object }) => heap.addressOf(object) === heldBy?.target.address) ?? point;
   const contents = await contentsOf(heap, view, { path, isList }, task);
   const loaders = path.flatMap(({ object }) => {
-    const { name, loader } = heap.classes.representedBy(object) ?? heap.classes.of(object);
+    const { name, loader } = heap.classes.subjectOf(object);
     return isLoader(heap, object) ? object : isPlatform(name) ? [] : loader;
   });
   const declarer = heldBy?.declaredBy === undefined ? undefined : heap.classes.named(heldBy.declaredBy)[0];

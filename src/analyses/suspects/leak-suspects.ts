@@ -7,7 +7,6 @@ import type { Task } from '../../index/task';
 import { dominates } from '../../leaks/chains/best-trail';
 import { stepsAlong, type ChainStep } from '../retention/chain';
 import { framesOf, namedThread, type Frame, type NamedThread } from '../list-threads';
-import { rememberNamed } from '../remembered';
 import { findSuspects, SUSPECT_SHARE, type Finding } from './find-suspects';
 import { textOf, type Sentence } from './sentence';
 import { wordingOf, type Wording } from './suspect-wording';
@@ -44,7 +43,7 @@ export async function leakSuspects(
   { brief }: LeakSuspectsArgs,
   task: Task,
 ): Promise<LeakSuspects> {
-  const { bytesInUse, found } = await rememberNamed(heap, 'suspects', async () => {
+  const { bytesInUse, found } = await heap.remember('suspects', async () => {
     const bytesInUse = heap.index.retainedBytesAt(0);
     const findings = await findSuspects(heap, task);
     return {

@@ -1,7 +1,7 @@
 import { readInFileOrder } from '../../heap/bulk-read';
 import type { Heap } from '../../heap/heap';
 import type { Obj } from '../../heap/obj';
-import type { ObjectId } from '../../index/model';
+import { isMadeUp, type ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { HolderKeys, type Holder } from '../holders/holder-keys';
 import { pageOf, type Paging } from '../listing/paging';
@@ -37,9 +37,9 @@ export interface WastefulCollections {
   rows: WasteRow[];
 }
 
-/** The JDK's one box for each small number, and the runtime's made-up fields, which nobody can save. */
-const JVMS_OWN =
-  /^(?:Byte|Character|Short|Integer|Long)\$\w+Cache\.|\.(?:<\w+>|\$class.*|\$staticOverhead|runtimeInternalObjects)$/;
+/** The JDK's one box for each small number, and Android's own list in a class loader. */
+const RUNTIMES_OWN = /^(?:Byte|Character|Short|Integer|Long)\$\w+Cache\.|\.runtimeInternalObjects$/;
+const canBeSaved = (holder: string) => !RUNTIMES_OWN.test(holder) && !isMadeUp(holder.split('.').at(-1)!);
 
 export async function wastefulCollections(
   heap: Heap,
@@ -79,7 +79,7 @@ async function findWaste(heap: Heap, task: Task) {
     (a, b) => b.worstBytes - a.worstBytes,
   )) {
     const named = { className: classes.all[classId].name, ...holderKeys.name(key), kind: WASTE_KINDS[kind] };
-    if (JVMS_OWN.test(named.holder)) continue;
+    if (!canBeSaved(named.holder)) continue;
     const name = JSON.stringify(named);
     const row = rows.get(name) ?? { ...named, collections: 0, wastedBytes: 0, worst };
     row.collections += collections;

@@ -1,5 +1,6 @@
 import { LAST_RESORT, MISSING, Slot, STRENGTH_MASK, STRENGTH_SHIFT } from '../columns';
 import {
+  isMadeUp,
   SHAPE_KINDS,
   STRENGTHS,
   type Accounting,
@@ -28,8 +29,7 @@ const LAST_RESORT_FIELDS = new Set([
 const MARKED_CLASSES = new Set(
   [...REFERENTS, ...LAST_RESORT_FIELDS].map((name) => name.replace(/\.\w+$/, '')),
 );
-const LAST_RESORT_STATICS =
-  /^(<resolved_references>|<init_lock>|<signers>|<protection_domain>|\$class|\$staticOverhead)/;
+
 /** A hidden class can be unloaded while its loader lives. */
 const HIDDEN_CLASS = /[+.]0x[0-9a-f]+(\[\])*$|\$\$Lambda\$\d+(\[\])*$|LambdaForm\$[A-Z]*MH$/;
 
@@ -52,7 +52,7 @@ export function findAddedEdges(
   for (const { object, statics, superclass, loader } of classes) {
     statics.forEach((field, slot) => {
       const target = field.type === 'object' ? resolve(field.value as bigint) : undefined;
-      const priority = target !== undefined && LAST_RESORT_STATICS.test(field.name) ? lastResort : 0;
+      const priority = target !== undefined && isMadeUp(field.name) ? lastResort : 0;
       const edge = target === undefined ? object | (MISSING << STRENGTH_SHIFT) : target | priority;
       if (target !== undefined || slot >= Slot.manyFields) add(object, edge, Math.min(slot, Slot.manyFields));
     });

@@ -1,4 +1,4 @@
-import type { ClassId, ClassRecord, ObjectLayout, ValueType } from '../model';
+import { isMadeUp, type ClassId, type ClassRecord, type ObjectLayout, type ValueType } from '../model';
 import { widthOf } from '../values';
 import { bytesOfFields, inheriting, roundUp, type SizeModel } from './size-model';
 
@@ -14,8 +14,6 @@ const INJECTED = new Map<string, (ValueType | 'pointer')[]>([
   ['java.lang.invoke.MemberName', ['pointer']],
   ['java.lang.invoke.ResolvedMethodName', ['pointer', 'object']],
 ]);
-/** Statics that a dump makes up to show what the runtime holds. */
-const SYNTHETIC = /^(<|\$class|\$staticOverhead)/;
 
 interface Packed {
   end: number;
@@ -61,7 +59,7 @@ function modelOf(layout: ObjectLayout, unalignedBytes: (classId: ClassId) => num
       return roundUp(roundUp(arrayHeader, width) + length * width, alignment);
     },
     classObjectBytes({ statics }, bareBytes) {
-      const real = statics.filter(({ name }) => !SYNTHETIC.test(name));
+      const real = statics.filter(({ name }) => !isMadeUp(name));
       return roundUp(bareBytes + bytesOfFields(real, reference), alignment);
     },
   };

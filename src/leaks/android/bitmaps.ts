@@ -1,12 +1,12 @@
+import { instancesOf } from '../../analyses/listing/instances';
 import { pageOf, type Paging } from '../../analyses/listing/paging';
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import type { Obj } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { sha1 } from '../finding/fingerprint';
-import { instancesOf } from '../instances';
-import { perDump } from '../per-dump';
 import { nativeSizesOf } from './native-sizes';
 import { BITMAP, pixelsOf, sizeOfBitmap, toRgba, type BitmapSize, type Missing } from './pixels';
 

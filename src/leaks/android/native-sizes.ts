@@ -1,10 +1,10 @@
+import { instancesOf } from '../../analyses/listing/instances';
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import type { HeapIndex } from '../../index/heap-index';
 import { firstWhere } from '../../index/machine/column';
 import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
-import { instancesOf, isA } from '../instances';
-import { perDump } from '../per-dump';
 
 const THUNK = 'libcore.util.NativeAllocationRegistry$CleanerThunk';
 
@@ -51,7 +51,7 @@ export const nativeSizesOf = perDump(async (heap: Heap, task: Task): Promise<Nat
   for (const cleaner of isKnown ? await instancesOf(heap, ['sun.misc.Cleaner'], task) : []) {
     await checkpoint(task);
     const [owner, thunk] = ['referent', 'thunk'].map((name) => reader.reference(cleaner, name));
-    const size = isA(heap, thunk, THUNK)
+    const size = heap.classes.isA(thunk, THUNK)
       ? reader.primitive(reader.reference(thunk, 'this$0'), 'size')
       : undefined;
     // The lowest bit is a flag on newer releases. Android's own tools count that byte too.

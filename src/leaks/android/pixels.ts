@@ -1,8 +1,7 @@
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import { viewOf } from '../../heap/object-reader';
 import type { ObjectId, RawValue } from '../../index/model';
-import { isA } from '../instances';
-import { perDump } from '../per-dump';
 
 export const BITMAP = 'android.graphics.Bitmap';
 
@@ -21,7 +20,7 @@ const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/webp', 'image/webp', 'ima
 const PNG_SIZE_AT = 16;
 
 export function sizeOfBitmap(heap: Heap, object: ObjectId): BitmapSize | undefined {
-  if (!heap.file || !isA(heap, object, BITMAP)) return undefined;
+  if (!heap.file || !heap.classes.isA(object, BITMAP)) return undefined;
   const [width, height] = ['mWidth', 'mHeight'].map((name) => heap.reader.number(object, name) ?? 0);
   return width > 0 && height > 0 ? { width, height } : undefined;
 }

@@ -1,4 +1,5 @@
 import { MemorySource } from '../../bytes/sources/memory-source';
+import { perDump } from '../../heap/memo';
 import { Trail } from '../../heap/trail';
 import { searchChainsAgain, Tier } from '../../index/graph/chains';
 import type { HeapIndex } from '../../index/heap-index';
@@ -7,7 +8,6 @@ import type { EdgeId, ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { candidatesOf } from '../finding/candidates';
 import type { Judge } from '../verdicts/judge';
-import { perDump } from '../per-dump';
 import { lastResortsOf } from './last-resorts';
 import { endsOf, Spread } from './spread';
 

@@ -1,10 +1,10 @@
+import { instancesWhere } from '../../analyses/listing/instances';
 import type { Heap } from '../../heap/heap';
 import { NONE, OBJECT_MASK, STRENGTH_MASK, STRENGTH_SHIFT } from '../../index/columns';
 import { rootEdges } from '../../index/link/roots';
 import type { Core } from '../../index/machine/kernels';
 import { STRENGTHS, type ClassRecord, type ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
-import { instancesWhere } from '../instances';
 import type { Judge } from '../verdicts/judge';
 
 /** As `assembly/queries/climb.ts` returns them. */

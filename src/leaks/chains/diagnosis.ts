@@ -3,7 +3,6 @@ import { Trail } from '../../heap/trail';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { THREAD_LOCAL_ENTRY } from '../inspectors/jdk';
-import { isA } from '../instances';
 import type { Judge } from '../verdicts/judge';
 import { isPlatform } from '../../heap/platform-classes';
 import { labelOf, linksAlong, type Collapse, type Link } from './links';
@@ -76,7 +75,7 @@ export class Diagnosis {
       if (isApplications(link)) return `${link.owner}.${link.name}`;
       // The application's part in a thread local is the field that holds its key.
       const source = trail.objects[link.from];
-      const key = isA(heap, source, THREAD_LOCAL_ENTRY)
+      const key = heap.classes.isA(source, THREAD_LOCAL_ENTRY)
         ? heap.reader.reference(source, 'referent')
         : undefined;
       const holder =

@@ -1,10 +1,10 @@
+import { instancesOf } from '../../analyses/listing/instances';
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import type { EdgeId, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { watchersOf } from '../inspectors/watched';
-import { instancesOf, isA } from '../instances';
 import { Judge } from '../verdicts/judge';
-import { perDump } from '../per-dump';
 import { patternOfReference, patternOfRoot, patternsOf } from './library-patterns';
 import { referenceOf } from './links';
 
@@ -80,7 +80,7 @@ async function ownersOf(heap: Heap, task: Task): Promise<Map<ObjectId, ObjectId[
   const owners = new Map<ObjectId, ObjectId[]>();
   for (const owner of await instancesOf(heap, OWNERS.map(classOfPath), task)) {
     await checkpoint(task);
-    for (const path of OWNERS.filter((each) => isA(heap, owner, classOfPath(each)))) {
+    for (const path of OWNERS.filter((each) => heap.classes.isA(owner, classOfPath(each)))) {
       const end = reader.follow(owner, path.replace('[]', ''));
       if (end === undefined) continue;
       const [source, targets] = path.endsWith('[]') ? [end, [...reader.targetsOf(end)]] : [owner, [end]];

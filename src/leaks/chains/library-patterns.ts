@@ -1,8 +1,7 @@
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import { rawTextOf } from '../../heap/strings';
 import type { ObjectId } from '../../index/model';
-import { isA } from '../instances';
-import { perDump } from '../per-dump';
 import type { Reference } from './links';
 
 /** A leak in Android itself, which an app can at best work around. */
@@ -94,7 +93,7 @@ export function patternOfReference(heap: Heap, source: ObjectId, { kind, owner, 
     (each) =>
       each.field === name &&
       each.kind === kind &&
-      (kind === 'static' ? each.className === owner : isA(heap, source, each.className)),
+      (kind === 'static' ? each.className === owner : heap.classes.isA(source, each.className)),
   );
 }
 

@@ -3,7 +3,7 @@ import { fieldOfEdge } from '../../heap/edge-labels';
 import type { Heap } from '../../heap/heap';
 import { simpleName } from '../../heap/obj';
 import type { Trail } from '../../heap/trail';
-import type { Edge, ObjectId } from '../../index/model';
+import { isMadeUp, type Edge, type ObjectId } from '../../index/model';
 import { qualifiedNameOf, READ_AT_EACH_END } from './spread';
 
 /** A reference as its author thinks of it: a collection holds its contents, whatever lies between. */
@@ -31,16 +31,13 @@ export const isCollapsed = (heap: Heap, collection: ObjectId): boolean =>
 export const throughCollection: Collapse = (heap, trail, position) =>
   isCollapsed(heap, trail.objects[position]) ? passageFrom(heap, trail, position)?.end : undefined;
 
-/** The statics that the dump makes up to say what the JVM holds for a class. */
-const MADE_UP = /^(<|\$class|\$staticOverhead|shadow\$)/;
-
 export function referenceOf(heap: Heap, source: ObjectId, edge: Edge | undefined): Reference {
   const field = edge && fieldOfEdge(heap.reader, source, edge);
   const kind = edge?.via.kind ?? 'class';
   if (field) {
     const { name, declaredBy } = field;
     return {
-      kind: MADE_UP.test(name) ? 'implied' : (kind as 'field' | 'static'),
+      kind: isMadeUp(name) ? 'implied' : (kind as 'field' | 'static'),
       owner: declaredBy.name,
       name,
     };

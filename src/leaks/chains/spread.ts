@@ -75,9 +75,8 @@ export function* endsOf({ length }: Trail): Generator<number> {
   }
 }
 
-/** A class object goes by its own name. */
 export const qualifiedNameOf = ({ classes }: Heap, object: ObjectId): string =>
-  (classes.representedBy(object) ?? classes.of(object)).name;
+  classes.subjectOf(object).name;
 
 export const shortNameOf = (heap: Heap, object: ObjectId): string =>
   simpleName(qualifiedNameOf(heap, object));

@@ -1,10 +1,10 @@
+import { instancesWhere } from '../../analyses/listing/instances';
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { Inspection, inspectorsFor } from '../inspectors/run';
-import { instancesWhere } from '../instances';
 import type { Judge } from '../verdicts/judge';
-import { perDump } from '../per-dump';
 
 const foundByInspectors = perDump(async (heap: Heap, task: Task): Promise<ObjectId[]> => {
   const instances = await instancesWhere(

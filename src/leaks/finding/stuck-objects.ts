@@ -1,10 +1,10 @@
+import { perDump } from '../../heap/memo';
 import type { Trail } from '../../heap/trail';
 import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { bestTrail } from '../chains/best-trail';
 import { endsOf } from '../chains/spread';
 import type { Judge } from '../verdicts/judge';
-import { perDump } from '../per-dump';
 import { candidatesOf } from './candidates';
 import { leakCanaryTrails } from './leakcanary-search';
 

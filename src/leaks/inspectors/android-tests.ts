@@ -1,8 +1,7 @@
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import { simpleName } from '../../heap/obj';
 import type { ObjectId } from '../../index/model';
-import { isA } from '../instances';
-import { perDump } from '../per-dump';
 import { objectThat } from './inspector';
 
 export const ACTIVITY = 'android.app.Activity';
@@ -14,7 +13,7 @@ export const CONTEXT_WRAPPER = 'android.content.ContextWrapper';
 const DEEPEST = 1000;
 
 const isComponent = (heap: Heap, object: ObjectId | undefined) =>
-  [ACTIVITY, APPLICATION, SERVICE].some((name) => isA(heap, object, name));
+  [ACTIVITY, APPLICATION, SERVICE].some((name) => heap.classes.isA(object, name));
 
 /** The Activity, Application or Service that a context is, or wraps. */
 function componentOf(heap: Heap, context: ObjectId | undefined): ObjectId | undefined {
@@ -23,7 +22,7 @@ function componentOf(heap: Heap, context: ObjectId | undefined): ObjectId | unde
     if (isComponent(heap, context)) return context;
     const base = reader.reference(context, `${CONTEXT_WRAPPER}#mBase`);
     const ofWindow = reader.follow(context, 'com.android.internal.policy.DecorContext#mPhoneWindow.mContext');
-    context = isA(heap, base, ACTIVITY) ? base : (ofWindow ?? base);
+    context = heap.classes.isA(base, ACTIVITY) ? base : (ofWindow ?? base);
   }
   return undefined;
 }
@@ -45,7 +44,9 @@ export const DESTROYED_ACTIVITY = objectThat(
   (...it) => destroyedFlag(...it) === 1,
 );
 export const LIVE_ACTIVITY = objectThat('is a live Activity', (...it) => destroyedFlag(...it) === 0);
-export const THE_APPLICATION = objectThat('is the Application', (...it) => isA(...it, APPLICATION));
+export const THE_APPLICATION = objectThat('is the Application', (heap, context) =>
+  heap.classes.isA(context, APPLICATION),
+);
 
 export function describeContext(heap: Heap, context: ObjectId): string {
   const component = componentOf(heap, context);
@@ -66,7 +67,7 @@ export function wrappedComponent(heap: Heap, wrapper: ObjectId): string[] {
 function viewOf(heap: Heap, view: ObjectId) {
   const field = (of: ObjectId, name: string) => heap.reader.reference(of, `${VIEW}#${name}`);
   let top = view;
-  for (let depth = 0; isA(heap, field(top, 'mParent'), VIEW) && depth < DEEPEST; depth++)
+  for (let depth = 0; heap.classes.isA(field(top, 'mParent'), VIEW) && depth < DEEPEST; depth++)
     top = field(top, 'mParent')!;
   const hasWindow = field(top, 'mParent') !== undefined;
   const underDecor = simpleName(heap.classes.of(top).name) === 'DecorView';

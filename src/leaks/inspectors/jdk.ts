@@ -1,6 +1,5 @@
 import { rawTextOf } from '../../heap/strings';
 import { BOOT_LOADER } from '../../index/model';
-import { isA } from '../instances';
 import { isPlatform } from '../../heap/platform-classes';
 import {
   bit,
@@ -49,7 +48,7 @@ const WORTH_CLEARING = objectThat(
   (heap, value) =>
     heap.index.retainedBytesOf(value) >= LEAST_STALE_BYTES ||
     (!heap.reader.isArray(value) && !isPlatform(heap.classes.of(value).name)) ||
-    isA(heap, value, 'java.lang.ClassLoader'),
+    heap.classes.isA(value, 'java.lang.ClassLoader'),
 );
 
 const runState = (says: string, passes: (state: number) => boolean) =>

@@ -1,10 +1,9 @@
 import type { Field } from '../../heap/classes';
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import { simpleName } from '../../heap/obj';
 import { isString } from '../../heap/strings';
 import type { ClassId, ObjectId } from '../../index/model';
-import { ancestry } from '../instances';
-import { perDump } from '../per-dump';
 import { ANDROID_INSPECTORS } from './android';
 import { ANDROID_LIBRARY_INSPECTORS } from './android-libraries';
 import type { Case, Clause, Inspector, Reading } from './inspector';
@@ -25,19 +24,12 @@ const JVM_INSPECTORS = [
   ),
 ];
 
-const known = perDump(() => new Map<ClassId, Inspector[]>());
+const inspectorsByClass = perDump((): Inspector[][] => []);
 
-export function inspectorsFor(heap: Heap, classId: ClassId): Inspector[] {
-  const byClass = known(heap);
-  if (!byClass.has(classId)) {
-    const names = ancestry(heap, classId);
-    byClass.set(
-      classId,
-      inspectorsOf(heap).filter(({ className }) => names.has(className)),
-    );
-  }
-  return byClass.get(classId)!;
-}
+export const inspectorsFor = (heap: Heap, classId: ClassId): Inspector[] =>
+  (inspectorsByClass(heap)[classId] ??= inspectorsOf(heap).filter(({ className }) =>
+    heap.classes.extends(classId, className),
+  ));
 
 /** One inspector, looking at one object. */
 export class Inspection {

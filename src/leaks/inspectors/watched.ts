@@ -1,8 +1,8 @@
+import { instancesOf } from '../../analyses/listing/instances';
 import type { Heap } from '../../heap/heap';
+import { perDump } from '../../heap/memo';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
-import { instancesOf } from '../instances';
-import { perDump } from '../per-dump';
 
 const WATCHERS = ['leakcanary.KeyedWeakReference', 'com.squareup.leakcanary.KeyedWeakReference'];
 

@@ -7,7 +7,6 @@ import { describeContext } from '../inspectors/android-tests';
 import { RUNNING_LOADER } from '../inspectors/jdk';
 import { Inspection } from '../inspectors/run';
 import { watchersOf, watchLabels, whyWatched } from '../inspectors/watched';
-import { isA } from '../instances';
 import type { Judgement } from '../model';
 
 const UNKNOWN: Judgement = { verdict: 'UNKNOWN' };
@@ -101,7 +100,7 @@ export class Judge {
     const watcher = this.watchers.get(object);
     if (watcher !== undefined) stuck.push(whyWatched(heap, watcher));
     Inspection.of(heap, object).forEach(hear);
-    if (stuck.length + expected.length === 0 && isA(heap, object, RUNNING_LOADER.className))
+    if (stuck.length + expected.length === 0 && heap.classes.isA(object, RUNNING_LOADER.className))
       hear(new Inspection(heap, RUNNING_LOADER, object));
 
     const represented = heap.classes.representedBy(object);
@@ -127,6 +126,8 @@ function contextFields(heap: Heap, object: ObjectId): string[] {
   if (heap.index.kindOf(object) !== 'instance') return [];
   return heap.classes.fieldsOf(heap.classes.of(object).id).flatMap(({ name, slot }) => {
     const target = slot === undefined ? undefined : heap.index.targetOf(object, slot);
-    return isA(heap, target, 'android.content.Context') ? `${name} is ${describeContext(heap, target!)}` : [];
+    return heap.classes.isA(target, 'android.content.Context')
+      ? `${name} is ${describeContext(heap, target!)}`
+      : [];
   });
 }

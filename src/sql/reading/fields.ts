@@ -71,7 +71,7 @@ export class Fields {
 
   #inheritedStatic(object: ObjectId, name: string): FieldValue {
     const { classes } = this.heap;
-    const lineage = classes.lineageOf((classes.representedBy(object) ?? classes.of(object)).id);
+    const lineage = classes.lineageOf(classes.subjectOf(object).id);
     const owner = lineage.find(({ statics }) => statics.some((field) => field.name === name));
     return owner && this.#static(owner, name);
   }

@@ -84,9 +84,7 @@ export class Labels {
     // Without the file every object would look as if it had no text.
     reader.requireFile();
     // Loaders that share a name must not read as one.
-    return classes.extends(classes.of(object).id, 'java.lang.ClassLoader')
-      ? undefined
-      : values.labelOf(object);
+    return classes.isA(object, 'java.lang.ClassLoader') ? undefined : values.labelOf(object);
   }
 
   #technical(object: ObjectId): string {
