@@ -1,13 +1,5 @@
 // Chooses objects by shape, and sorts them by retained size with one counting sort.
-import {
-  bytesByShape,
-  objectByRank,
-  rankByObject,
-  retainedAt,
-  retainedByRank,
-  shapeByObject,
-  SIZE_UNIT,
-} from '../columns';
+import { bytesByShape, rankByObject, retainedAt, retainedByRank, shapeByObject, SIZE_UNIT } from '../columns';
 import { get, getByte, getDouble, hasBit, NONE, set } from '../memory';
 
 /** The bits of `wantedByShape`. */
@@ -88,7 +80,7 @@ export function sortListedBySize(
   for (let i = from; i < to; i++) put(get(objects, i), get(buckets, i), places, sorted, room);
 }
 
-/** For every reachable object, going by rank reads the sizes in order. */
+/** For every reachable object, which needs no list. */
 export function sortReachableBySize(
   from: u32,
   to: u32,
@@ -97,7 +89,8 @@ export function sortReachableBySize(
   room: u32,
   hasHigh: bool,
 ): void {
-  for (let rank = max(from, 1); rank < to; rank++) {
-    put(sorted ? get(objectByRank, rank) : 0, bucketOf(retainedAt(rank, hasHigh)), places, sorted, room);
+  for (let object = from; object < to; object++) {
+    const rank = get(rankByObject, object);
+    if (rank != NONE) put(object, bucketOf(retainedAt(rank, hasHigh)), places, sorted, room);
   }
 }

@@ -1,3 +1,4 @@
+import { mapReadingTogether } from '../bytes/read-together';
 import type { Heap } from '../heap/heap';
 import { HIDDEN, type Obj } from '../heap/obj';
 import { Refusal } from '../heap/refusal';
@@ -64,6 +65,8 @@ interface Stacked {
 
 const MOST_ALIKE = 10;
 const BATCH = 256;
+/** The pages of more would push each other out. */
+const MOST_FETCHED = 500;
 const VIRTUAL_THREAD = 'java.lang.VirtualThread';
 
 /** JVMTI's bits, in the order in which `Thread.getState` tests them. */
@@ -81,7 +84,12 @@ export async function listThreads(heap: Heap, args: ListThreadsArgs, task: Task)
     groups = grouped ? await heap.cached('stacks', () => byStack(heap, all, task)) : all.map((one) => [one]);
   }
   const threads: ThreadRow[] = [];
-  for (const group of pageOf(groups, args)) {
+  const page = pageOf(groups, args);
+  await mapReadingTogether(
+    page.flatMap((group) => objectsShownIn(group, brief)).slice(0, MOST_FETCHED),
+    (shown) => heap.obj(shown),
+  );
+  for (const group of page) {
     threads.push(rowOf(heap, group, brief));
     await checkpoint(task);
   }
@@ -141,6 +149,14 @@ async function byStack(heap: Heap, all: Stacked[], task: Task): Promise<Stacked[
 }
 
 const bytesOf = (group: Stacked[]) => group.reduce((sum, { bytes }) => sum + bytes, 0);
+
+/** A row is too large to be tried again for each read, so what it will read is fetched first. */
+function objectsShownIn(group: Stacked[], brief: boolean): ObjectId[] {
+  const { object, locals } = group[0].record;
+  if (brief) return [object];
+  const threads = group.slice(0, 1 + MOST_ALIKE).map(({ record }) => record.object);
+  return [...new Set([...threads, ...locals.map((local) => local.object)])];
+}
 
 function rowOf(heap: Heap, group: Stacked[], brief: boolean): ThreadRow {
   const { record } = group[0];

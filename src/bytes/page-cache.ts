@@ -1,5 +1,6 @@
 import type { ByteSource } from './byte-source';
-import { checkRange, joinBytes } from './ranges';
+import { checkRange, joinBytes, readRange } from './ranges';
+import { postponeRead } from './read-together';
 
 /** A browser takes about 0.5 ms for a read of this size or any smaller one. */
 const PAGE_BYTES = 32 << 10;
@@ -39,8 +40,17 @@ export class PageCache implements ByteSource {
   #page(number: number): Uint8Array {
     const kept = this.#pages.get(number);
     if (kept && number === this.#newest) return kept;
-    const offset = number * this.pageBytes;
-    const page = kept ?? this.source.read(offset, Math.min(this.pageBytes, this.size - offset));
+    return this.#keep(number, kept ?? this.#read(number));
+  }
+
+  #read(number: number): Uint8Array {
+    const start = number * this.pageBytes;
+    const end = Math.min(start + this.pageBytes, this.size);
+    postponeRead(this, number, async () => void this.#keep(number, await readRange(this.source, start, end)));
+    return this.source.read(start, end - start);
+  }
+
+  #keep(number: number, page: Uint8Array): Uint8Array {
     this.#pages.delete(number);
     this.#pages.set(number, page);
     this.#newest = number;

@@ -1,4 +1,5 @@
 import type { ByteSource } from '../bytes/byte-source';
+import { mapReadingTogether } from '../bytes/read-together';
 import type { HeapIndex } from '../index/heap-index';
 import type { ObjectId, RawValue } from '../index/model';
 import { Classes } from './classes';
@@ -116,6 +117,11 @@ export class Heap {
 
   obj(object: ObjectId): Obj {
     return Object.assign(this.bareObj(object), this.values.summaryOf(object));
+  }
+
+  /** For a page of rows, which may lie all over the file. */
+  objs(objects: readonly ObjectId[]): Promise<Obj[]> {
+    return mapReadingTogether(objects, (object) => this.obj(object));
   }
 
   /** What a reference field or element holds. A reference that leads out of the dump is text that says so. */

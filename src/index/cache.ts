@@ -6,7 +6,7 @@ import { Column, type Values, type ValuesType } from './machine/column';
 import type { Machine } from './machine/machine';
 
 /** Raise this whenever the columns or tables change in form or meaning. Older indexes are then rebuilt. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const CHUNK_BYTES = 256 << 10;
 
 interface Manifest {

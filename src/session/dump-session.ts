@@ -1,4 +1,3 @@
-import { rememberTopOfTree } from '../analyses/dominators/tree';
 import { answer, type ArgsOf, type QuestionName } from '../analyses/questions';
 import type { ByteSource } from '../bytes/byte-source';
 import { CACHED_INDEX, type FileRef, Unreadable } from '../bytes/dump-file';
@@ -10,13 +9,14 @@ import { FileNeeded, isFileNeeded, Refusal } from '../heap/refusal';
 import { buildIndex } from '../index/build-index';
 import { loadIndex, saveIndex } from '../index/cache';
 import type { HeapIndex } from '../index/heap-index';
-import { busyColumn } from '../index/machine/busy-columns';
+import { columnToLoad } from '../index/machine/columns-to-load';
 import { Machine } from '../index/machine/machine';
 import type { EarlyHistogramRow, IndexProgress, IndexSummary } from '../index/model';
 import type { Task } from '../index/task';
 import { type FileVersion, indexKey } from '../storage/dump-cache';
 import type { DumpOptions, MappingFile } from '../storage/recent-dumps';
 import { type DumpBytes, openBytes } from './dump-bytes';
+import { FIRST_CLICKS } from './first-clicks';
 import { lendIndex } from './index-loan';
 import { FIRST_LULL_MS, LULL_MS, Lulls } from './lulls';
 import { seldom } from './seldom';
@@ -86,6 +86,7 @@ export class DumpSession {
     this.#index = cached ?? (await this.#build(bytes, options));
     if (options.mapping) this.#mapping = await this.#readMapping(options.mapping);
     const status = await this.#lulls.during(() => this.#useBytes(bytes));
+    void this.#loadColumns();
     return { ...status, summary: this.#index.summary, fromCache: this.#fromCache };
   }
 
@@ -111,7 +112,7 @@ export class DumpSession {
       );
     } finally {
       this.#questions.delete(id);
-      void this.#loadBusyColumns();
+      void this.#loadColumns();
     }
   }
 
@@ -139,10 +140,11 @@ export class DumpSession {
     if (this.#fromCache) return undefined;
     const { cache } = this.platform;
     try {
-      await rememberTopOfTree(this.#heap);
-      // So that the overview has its lead at once after a reopening. One that fails is no reason to cache nothing.
-      for (const lead of ['leakSuspects', 'outOfMemory'] as const)
-        await answer(this.#heap, lead, { brief: true }).catch(() => undefined);
+      for (const prepare of FIRST_CLICKS) {
+        await this.#lulls.next(LULL_MS);
+        // One that fails is no reason to cache nothing.
+        await prepare(this.#heap).catch(() => undefined);
+      }
       await saveIndex(
         this.#index,
         {
@@ -159,14 +161,15 @@ export class DumpSession {
   }
 
   /** In the gaps between questions. After a failure it stays off, and the next read of that column reports it. */
-  async #loadBusyColumns(): Promise<void> {
-    const next = () => busyColumn(this.#machine, Object.values(this.#index.columns));
+  async #loadColumns(): Promise<void> {
+    const next = () => columnToLoad(this.#machine, Object.values(this.#index.columns));
     if (this.#isLoading || !this.#index) return;
     this.#isLoading = true;
     try {
+      if (next()) await this.firstLull();
       for (let column; (column = next());) {
-        await this.#lulls.next(LULL_MS);
         await this.#machine.hold([column], () => {});
+        await this.#lulls.next(LULL_MS);
       }
     } catch {
       return;

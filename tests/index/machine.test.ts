@@ -5,8 +5,8 @@ import { MemorySource } from '../../src/bytes/sources/memory-source';
 import { buildIndex } from '../../src/index/build-index';
 import { searchChainsAgain, Tier } from '../../src/index/graph/chains';
 import { refuseIfTooLarge } from '../../src/index/limits';
-import { busyColumn } from '../../src/index/machine/busy-columns';
 import { Column } from '../../src/index/machine/column';
+import { columnToLoad } from '../../src/index/machine/columns-to-load';
 import { KernelLane } from '../../src/index/machine/kernel-lane';
 import { Machine } from '../../src/index/machine/machine';
 import { temporaryFolder } from '../support/files';
@@ -208,14 +208,19 @@ test('a search of a stored column finds what a plain one does, in far fewer read
   }
 });
 
-test('a stored column is worth loading once it has been paged through, and only if there is room', async () => {
-  const machine = new Machine(coreModule);
-  const { column } = storedColumn(new Uint32Array(1 << 20));
-  column.get(0);
-  expect(busyColumn(machine, [column])).toBeUndefined();
-  for (let place = 0; place < column.length; place += 50_000) column.get(place);
-  expect(busyColumn(machine, [column])).toBe(column);
-  expect(busyColumn(new Machine(coreModule, [], { deviceBytes: 6 << 20 }), [column])).toBeUndefined();
-  await machine.hold([column], () => {});
-  expect(busyColumn(machine, [column])).toBeUndefined();
+test('every stored column is loaded if all fit, and otherwise only one that has been paged through', async () => {
+  const [idle, busy] = [0, 1].map(() => storedColumn(new Uint32Array(1 << 20)).column);
+  const [roomy, tight, tiny] = [20, 12, 6].map(
+    (megabytes) => new Machine(coreModule, [], { deviceBytes: megabytes << 20 }),
+  );
+  busy.get(0);
+  expect(columnToLoad(tight, [idle, busy])).toBeUndefined();
+  for (let place = 0; place < busy.length; place += 50_000) busy.get(place);
+  expect(columnToLoad(tight, [idle, busy])).toBe(busy);
+  expect(columnToLoad(tiny, [idle, busy])).toBeUndefined();
+  for (const column of [busy, idle]) {
+    expect(columnToLoad(roomy, [idle, busy])).toBe(column);
+    await roomy.hold([column], () => {});
+  }
+  expect(columnToLoad(roomy, [idle, busy])).toBeUndefined();
 });

@@ -133,7 +133,8 @@ async function groupsOf(
   } else if (groupBy !== 'class') {
     // One more group takes the classes that the filter left out.
     const groupByShape = shapes.classId.map((classId) => placeByClass[classId] ?? groups.length);
-    retained = await retainedBytesByGroup(index, groupByShape, groups.length + 1, task);
+    const sum = () => retainedBytesByGroup(index, groupByShape, groups.length + 1, task);
+    retained = await (filter === '' ? heap.remember(`retained by ${groupBy}`, sum) : sum());
   }
   for (const [place, group] of groups.entries()) group.retainedBytes = retained[place];
   return groups.filter((group) => group.objects > 0);

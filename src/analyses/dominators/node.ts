@@ -3,6 +3,9 @@ import { formatAddress, parseAddress } from '../../heap/obj';
 export const WHOLE_HEAP = 'heap';
 export const GARBAGE = 'garbage';
 
+/** In a map that fills the window, more blocks than this are too small to point at. */
+export const FULL_MAP_CELLS = 1_500;
+
 /**
  * A spot in the dominator tree. With no classes it is the owner itself. With one, it is the crowd of the owner's
  * children of that class; with two, that crowd's children of the second class; and so on.

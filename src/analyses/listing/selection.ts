@@ -176,8 +176,8 @@ function pass(index: HeapIndex, listed: Listed | undefined, places: Uint32Array,
       });
     } else {
       await machine.inOrder('sortReachableBySize', {
-        over: index.columns.objectByRank.length,
-        globals: index.pick('retainedByRank', 'retainedHighByRank', 'objectByRank'),
+        over: index.summary.objectCount,
+        globals: index.pick('retainedByRank', 'retainedHighByRank', 'rankByObject'),
         args: [placeColumn, sorted ?? 0, room, hasHighRetained],
         task,
       });

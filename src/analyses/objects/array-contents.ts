@@ -1,3 +1,4 @@
+import { mapReadingTogether } from '../../bytes/read-together';
 import type { Heap } from '../../heap/heap';
 import type { Value } from '../../heap/obj';
 import { literalOf } from '../../heap/previews';
@@ -26,7 +27,7 @@ export interface ArrayContents {
 
 const LEFT_OUT = 'The dump leaves out these values.';
 
-export function arrayContents(heap: Heap, args: ArrayContentsArgs): ArrayContents {
+export async function arrayContents(heap: Heap, args: ArrayContentsArgs): Promise<ArrayContents> {
   const { reader, index } = heap;
   const array = heap.resolve(args.object);
   if (isString(reader, array)) return stringContents(heap, array, args);
@@ -49,7 +50,9 @@ export function arrayContents(heap: Heap, args: ArrayContentsArgs): ArrayContent
     return {
       elementType,
       total,
-      values: reader.elements(array, start, end).map((address) => heap.valueAt(address)),
+      values: await mapReadingTogether(reader.elements(array, start, end), (address) =>
+        heap.valueAt(address),
+      ),
     };
   const withheld =
     index.kindOf(array) === 'emptied array' ? LEFT_OUT : heap.values.withholds(array, start, end);

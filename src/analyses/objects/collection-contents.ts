@@ -1,3 +1,4 @@
+import { mapReadingTogether } from '../../bytes/read-together';
 import type { Collection, Entry } from '../../heap/collections/collection';
 import type { Heap } from '../../heap/heap';
 import type { Value } from '../../heap/obj';
@@ -26,6 +27,8 @@ export interface CollectionContents {
 }
 
 const BATCH = 1024;
+/** About 10 ms of nodes. Further than that, a kernel lists them all. */
+const LONGEST_WALK = 30_000;
 
 export async function collectionContents(
   heap: Heap,
@@ -35,7 +38,7 @@ export async function collectionContents(
   const object = heap.resolve(args.object);
   const className = heap.classes.of(object).name;
   if (heap.reader.isArray(object)) {
-    const { total, values = [], withheld } = arrayContents(heap, { ...args, as: 'values' });
+    const { total, values = [], withheld } = await arrayContents(heap, { ...args, as: 'values' });
     return {
       className,
       kind: 'array',
@@ -53,16 +56,16 @@ export async function collectionContents(
   const { kind, capacity } = collection;
   const { entries, ...rest } = collection.seekable
     ? seek(collection, args)
-    : await walk(heap, `contents ${object}`, collection, args, task);
+    : await follow(heap, `contents ${object}`, collection, args, task);
   const contents =
     kind === 'map'
       ? {
-          entries: entries.map(({ key = null, value }) => ({
+          entries: await mapReadingTogether(entries, ({ key = null, value }) => ({
             key: heap.valueOf(key),
             value: heap.valueOf(value),
           })),
         }
-      : { elements: entries.map(({ value }) => heap.valueOf(value)) };
+      : { elements: await mapReadingTogether(entries, ({ value }) => heap.valueOf(value)) };
   return { className, kind, ...rest, ...(capacity !== undefined && { capacity }), ...contents };
 }
 
@@ -79,16 +82,39 @@ function seek(collection: Collection, paging: Paging): Page {
   return { total, entries: Array.from({ length: end - start }, () => iterator.next().value as Entry) };
 }
 
-/** Walks only as far as the page, unless the entries must be counted, and goes on from there for a later one. */
+async function follow(heap: Heap, key: string, collection: Collection, paging: Paging, task: Task) {
+  // Nodes can be walked and counted from the index alone.
+  const size = heap.file || collection.layout.form === 'array' ? collection.size : undefined;
+  const page =
+    (await walk(heap, key, collection, size, paging, task)) ??
+    (await jump(heap, `${key} nodes`, collection, paging, task));
+  if (size === undefined || size === page.total) return page;
+  const warning = `Its own count is ${size}, but it holds ${page.total}. It was changing as the dump was taken, was damaged by a race, or is partly missing from the dump.`;
+  return { ...page, warning };
+}
+
+async function jump(heap: Heap, key: string, collection: Collection, paging: Paging, task: Task) {
+  const { count, at } = await heap.cached(key, () => collection.listed(task));
+  const { start, end } = pageRange(paging, count);
+  const places = Array.from({ length: end - start }, (_, place) => start + place);
+  return { total: count, entries: await mapReadingTogether(places, at) };
+}
+
+/**
+ * Walks only as far as the page, unless the entries must be counted, and goes on from there for a later one.
+ * Undefined if that is a long way through linked nodes.
+ */
 async function walk(
   heap: Heap,
   key: string,
   collection: Collection,
+  size: number | undefined,
   paging: Paging,
   task: Task,
-): Promise<Page> {
-  // Nodes can be walked and counted from the index alone.
-  const size = heap.file || collection.layout.form === 'array' ? collection.size : undefined;
+): Promise<Page | undefined> {
+  const { start, end } = pageRange(paging);
+  const longest = collection.layout.form === 'nodes' ? LONGEST_WALK : Infinity;
+  if (Math.min(end, size ?? 0) >= longest) return undefined;
   const walked = heap.cached(key, () => ({
     rest: undefined as Iterator<Entry> | undefined,
     keys: [] as (Held | undefined)[],
@@ -96,9 +122,9 @@ async function walk(
     done: false,
   }));
   const { keys, values } = walked;
-  const { start, end } = pageRange(paging);
   // Past the size that it claims, only counting can tell how many there are.
   while (!walked.done && (size === undefined || values.length <= end || values.length > size)) {
+    if (values.length > longest) return undefined;
     // A walk that a failed read ended would look complete, so it is not kept, and the next starts afresh.
     if (!walked.rest) keys.length = values.length = 0;
     const rest = walked.rest ?? collection.entries();
@@ -116,7 +142,5 @@ async function walk(
   }
   const total = walked.done ? values.length : size!;
   const entries = values.slice(start, end).map((value, place) => ({ key: keys[start + place], value }));
-  if (size === undefined || size === total) return { total, entries };
-  const warning = `Its own count is ${size}, but it holds ${total}. It was changing as the dump was taken, was damaged by a race, or is partly missing from the dump.`;
-  return { total, entries, warning };
+  return { total, entries };
 }

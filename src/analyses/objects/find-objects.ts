@@ -1,9 +1,11 @@
+import { mapReadingTogether } from '../../bytes/read-together';
 import type { Heap } from '../../heap/heap';
 import { parseAddress, type Obj } from '../../heap/obj';
 import { Refusal } from '../../heap/refusal';
 import type { ClassRecord, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { nameFilter } from '../listing/name-filter';
+import { objectsOfClasses } from '../listing/objects-of-classes';
 import { pageOf, pageRange, type Paging } from '../listing/paging';
 import { LargestFirst, Reach, shapesWhere } from '../listing/selection';
 import { stringsContaining } from './text-search';
@@ -44,37 +46,34 @@ export async function findObjects(heap: Heap, args: FindObjectsArgs, task: Task)
   if (text.length > LONGEST_TEXT) throw new Refusal(`Search for at most ${LONGEST_TEXT} characters.`);
 
   const key = `objects ${JSON.stringify([className, exactMatch, subclasses, text, unreachable])}`;
+  const { start, end } = pageRange(args);
+  const reach = unreachable ? Reach.garbage : Reach.reachable;
+  const isWanted = classFilter(heap, args);
+  if (text === '') {
+    const { total, objects } = await objectsOfClasses(heap, { key, isWanted, reach }, { start, end }, task);
+    return { total, objects: await heap.objs(objects) };
+  }
   const sorted = await heap.cached(key, async () => {
-    if (className === '' && text === '' && !unreachable) return LargestFirst.of(heap.index, {}, task);
-    const wantedByShape = shapesWhere(
-      heap,
-      classFilter(heap, args),
-      unreachable ? Reach.garbage : Reach.reachable,
-    );
-    const chosen = text === '' ? undefined : await stringsContaining(heap, text, exactMatch, task);
+    const wantedByShape = shapesWhere(heap, isWanted ?? (() => true), reach);
+    const chosen = await stringsContaining(heap, text, exactMatch, task);
     return LargestFirst.of(heap.index, { wantedByShape, chosen }, task);
   });
-  const { start, end } = pageRange(args);
-  if (text === '' || heap.visibility === 'all') {
-    return {
-      total: sorted.total,
-      objects: (await sorted.slice(start, end, task)).map((object) => heap.obj(object)),
-    };
-  }
+  if (heap.visibility === 'all')
+    return { total: sorted.total, objects: await heap.objs(await sorted.slice(start, end, task)) };
   const shown = await unmasked(heap, `${key} unmasked`, sorted, end + COUNTED_AHEAD, task);
   const total = Math.min(shown.length, end + COUNTED_AHEAD);
   return {
     total,
     ...(shown.length > total && { totalIsLowerBound: true }),
-    objects: shown.slice(start, end).map((object) => heap.obj(object)),
+    objects: await heap.objs(shown.slice(start, end)),
   };
 }
 
 function classFilter(
   { classes }: Heap,
   { className = '', exactMatch, subclasses }: FindObjectsArgs,
-): (record: ClassRecord) => boolean {
-  if (className === '') return () => true;
+): ((record: ClassRecord) => boolean) | undefined {
+  if (className === '') return undefined;
   const matches = exactMatch
     ? (name: string) => name === className.trim()
     : nameFilter(
@@ -98,12 +97,13 @@ async function unmasked(
   while (progress.shown.length <= wanted && progress.checked < strings.total) {
     const from = progress.checked;
     const batch = await strings.slice(from, from + BATCH, task);
+    const withheld = await mapReadingTogether(batch, (string) => {
+      const array = heap.reader.reference(string, 'value')!;
+      return heap.values.withholds(array, 0, heap.index.lengthOf(array));
+    });
     // Another question may have taken this batch meanwhile.
     if (progress.checked !== from) continue;
-    for (const string of batch) {
-      const array = heap.reader.reference(string, 'value')!;
-      if (!heap.values.withholds(array, 0, heap.index.lengthOf(array))) progress.shown.push(string);
-    }
+    progress.shown.push(...batch.filter((_, place) => !withheld[place]));
     progress.checked += batch.length;
     await checkpoint(task);
   }

@@ -1,3 +1,4 @@
+import { mapReadingTogether } from '../../bytes/read-together';
 import type { Heap } from '../../heap/heap';
 import type { Obj } from '../../heap/obj';
 
@@ -8,8 +9,9 @@ export interface ObjectsArgs {
 /** In the order asked; null where nothing is at that address. */
 export type Objects = (Obj | null)[];
 
-export function objects(heap: Heap, { addresses }: ObjectsArgs): Objects {
-  return addresses
-    .map((address) => heap.find(address))
-    .map((object) => (object === undefined ? null : heap.obj(object)));
+export function objects(heap: Heap, { addresses }: ObjectsArgs): Promise<Objects> {
+  return mapReadingTogether(addresses, (address) => {
+    const object = heap.find(address);
+    return object === undefined ? null : heap.obj(object);
+  });
 }

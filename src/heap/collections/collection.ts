@@ -1,4 +1,5 @@
 import type { ObjectId } from '../../index/model';
+import type { Task } from '../../index/task';
 import { stepsOf, type Held, type ObjectReader } from '../object-reader';
 import type {
   ArrayLayout,
@@ -6,10 +7,12 @@ import type {
   CollectionKind,
   FieldLayout,
   Layout,
+  NodeLayout,
   Path,
   WrapperLayout,
 } from './layout';
-import { nodeEntries, treeEntries } from './walk-nodes';
+import { listNodes } from './list-nodes';
+import { entryOf, nodeEntries, treeEntries } from './walk-nodes';
 
 export interface Entry {
   /** In maps only. */
@@ -60,13 +63,16 @@ export class Collection {
 
   /** In the order of iteration, except that a heap-ordered queue is in its array's. Only a `seekable` one can skip. */
   *entries(skip = 0): Generator<Entry> {
-    const markers = NULL_MARKERS.map((name) => this.reader.staticReference(this.owner, name));
-    const unmarked = (held: Held) => (typeof held === 'number' && markers.includes(held) ? null : held);
-    for (const { key, value } of this.#stored(skip)) {
-      if (key === undefined || this.view === 'value') yield { value: unmarked(value) };
-      else
-        yield this.view === 'key' ? { value: unmarked(key) } : { key: unmarked(key), value: unmarked(value) };
-    }
+    const shown = this.#asShown();
+    for (const entry of this.#stored(skip)) yield shown(entry);
+  }
+
+  /** The same entries, of a collection that is made of linked nodes, all found at once so that any can be read. */
+  async listed(task: Task): Promise<{ count: number; at(place: number): Entry }> {
+    const layout = this.layout as NodeLayout;
+    const nodes = await listNodes(this.reader, layout, this.#startsOf(layout), task);
+    const shown = this.#asShown();
+    return { count: nodes.length, at: (place) => shown(entryOf(this.reader, layout, nodes[place])) };
   }
 
   /** For an array layout: which entry a slot of the array belongs to. */
@@ -82,16 +88,27 @@ export class Collection {
     return source === undefined ? null : this.reader.elementAt(source, slot - (slot % stride));
   }
 
+  /** With null in place of its markers, and only the side of a map that a view shows. */
+  #asShown(): (entry: Entry) => Entry {
+    const markers = NULL_MARKERS.map((name) => this.reader.staticReference(this.owner, name));
+    const unmarked = (held: Held) => (typeof held === 'number' && markers.includes(held) ? null : held);
+    return ({ key, value }) => {
+      if (key === undefined || this.view === 'value') return { value: unmarked(value) };
+      return this.view === 'key' ? { value: unmarked(key) } : { key: unmarked(key), value: unmarked(value) };
+    };
+  }
+
+  #startsOf({ also, start }: NodeLayout): ObjectId[] {
+    return [...(also ? this.#reach(also) : []), ...this.#reach(start)];
+  }
+
   #stored(skip: number): Iterable<Entry> {
     const { layout, reader } = this;
     switch (layout.form) {
       case 'array':
         return this.#arrayEntries(layout, skip);
       case 'nodes':
-        return nodeEntries(reader, layout, [
-          ...(layout.also ? this.#reach(layout.also) : []),
-          ...this.#reach(layout.start),
-        ]);
+        return nodeEntries(reader, layout, this.#startsOf(layout));
       case 'tree':
         return treeEntries(reader, layout, this.#reach(layout.start)[0]);
       case 'fields':

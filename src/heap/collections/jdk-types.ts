@@ -13,6 +13,13 @@ const entries = {
   next: ['next'],
 } satisfies Partial<NodeLayout>;
 const items = { form: 'nodes', value: ['item'], next: ['next'], noNulls: true } satisfies Partial<NodeLayout>;
+const skipList = {
+  ...entries,
+  start: 'head.node',
+  value: ['val', 'value'],
+  noNulls: true,
+  links: ['right', 'down'],
+} satisfies NodeLayout;
 
 /** JDK 5 to 25, and the classes of the same names in Android's library, which differed until Android 7. */
 export const JDK_TYPES: CollectionType[] = [
@@ -195,9 +202,7 @@ export const JDK_TYPES: CollectionType[] = [
   {
     classes: concurrent('ConcurrentSkipListMap'),
     kind: 'map',
-    layouts: [
-      { ...entries, start: 'head.node', value: ['val', 'value'], noNulls: true, links: ['right', 'down'] },
-    ],
+    layouts: [{ ...skipList, size: ['adder.base', 'adder.cells.value'] }, skipList],
   },
   {
     classes: util('TreeMap'),

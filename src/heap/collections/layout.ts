@@ -41,11 +41,11 @@ export interface NodeLayout extends Sized, NodeFields {
   form: 'nodes';
   /** The first node, or a table of first nodes. */
   start: Path;
-  /** From a node to the next, or to a table of more. */
+  /** From a node to the next, or to a table of more. Up to four, with no dots. */
   next?: string[];
   /** The first node holds nothing. */
   sentinel?: true;
-  /** Nulls are not allowed in, so a node that has one holds no entry. */
+  /** Nulls are not allowed in, so a node that has one holds no entry. Its `key` and `value` have no dots. */
   noNulls?: true;
   /** One more node, kept outside the table. */
   also?: Path;

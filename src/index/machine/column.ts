@@ -1,4 +1,7 @@
 import type { ByteSource } from '../../bytes/byte-source';
+import { readRange } from '../../bytes/ranges';
+import { postponeRead } from '../../bytes/read-together';
+import { ParkedCopy } from './parked-copy';
 
 export type Values = Uint8Array | Uint32Array | Float64Array;
 
@@ -8,7 +11,7 @@ export interface ValuesType<T extends Values> {
 }
 
 /** Where a column's bytes are while they are not in the kernels' memory. */
-export type Home = Pick<ByteSource, 'read' | 'stream'>;
+export type Home = ByteSource;
 
 /** A stored page of 64 KiB costs no more to read than one of 4 KiB. */
 const PAGE_BITS = 14;
@@ -86,11 +89,22 @@ export class Column<T extends Values = Values> {
   }
 
   #readPages(first: number, count: number): T {
-    const width = this.type.BYTES_PER_ELEMENT;
-    const length = Math.min(count * PAGE_LENGTH, this.length - first * PAGE_LENGTH);
+    const { home } = this;
+    const pageBytes = PAGE_LENGTH * this.type.BYTES_PER_ELEMENT;
+    const [start, end] = [first * pageBytes, Math.min((first + count) * pageBytes, this.byteLength)];
+    // A parked copy is in memory already, and may be written to.
+    if (home && !(home instanceof ParkedCopy)) {
+      postponeRead(this, first, async () => {
+        const bytes = await readRange(home, start, end);
+        if (!this.placed) this.#keepPages(first, count, bytes);
+      });
+    }
     // Copied, because the source's bytes need not be aligned.
-    const { buffer } = new Uint8Array(this.read(first * PAGE_LENGTH * width, length * width));
-    const values = new this.type(buffer, 0, length);
+    return this.#keepPages(first, count, new Uint8Array(this.read(start, end - start)));
+  }
+
+  #keepPages(first: number, count: number, { buffer, length }: Uint8Array): T {
+    const values = new this.type(buffer, 0, length / this.type.BYTES_PER_ELEMENT);
     for (let page = 0; page < count; page++, this.pageReads++) {
       this.#pages.delete(first + page);
       if (this.#pages.size === MOST_PAGES) this.#pages.delete(this.#pages.keys().next().value!);

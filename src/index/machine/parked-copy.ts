@@ -1,11 +1,11 @@
-import type { Home } from './column';
+import type { ByteSource } from '../../bytes/byte-source';
 
 /** A column's bytes outside the kernels' memory. The buffer is resizable, since shrinking one frees it now, and the collector would take its time. */
-export class ParkedCopy implements Home {
+export class ParkedCopy implements ByteSource {
   #buffer: ArrayBuffer;
 
-  constructor(bytes: number) {
-    this.#buffer = new ArrayBuffer(bytes, { maxByteLength: bytes });
+  constructor(readonly size: number) {
+    this.#buffer = new ArrayBuffer(size, { maxByteLength: size });
   }
 
   read(offset: number, length: number): Uint8Array {

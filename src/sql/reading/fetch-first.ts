@@ -27,6 +27,7 @@ export function loadWhenBusy(machine: Machine, column: Column): void {
   const home = column.home!;
   let [reads, allowed] = [0, MOST_PAGE_READS];
   column.home = {
+    size: home.size,
     stream: (start, end) => home.stream(start, end),
     read(offset, length) {
       if (++reads <= allowed) return home.read(offset, length);

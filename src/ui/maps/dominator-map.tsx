@@ -1,6 +1,6 @@
 import { ChartPie, Flame, LayoutDashboard, ListTree } from 'lucide-preact';
 import type { MapCell } from '../../analyses/dominators/map';
-import type { NodeKey } from '../../analyses/dominators/node';
+import { FULL_MAP_CELLS, type NodeKey } from '../../analyses/dominators/node';
 import { ANDROID_HEAPS } from '../../index/model';
 import type { MapView, Place } from '../../investigation/place';
 import type { OpenDump } from '../../tools/dumps/open-dump';
@@ -26,9 +26,6 @@ const VIEWS = [
   { value: 'flame', label: 'Flame', icon: Flame, chart: layOutFlame },
   { value: 'table', label: 'Table', icon: ListTree, chart: undefined },
 ] as const;
-
-/** More blocks than this are too small to point at. */
-const MOST_CELLS = 1_500;
 
 const lastView = preference<MapView>('map-view', 'treemap');
 const lastColourBy = preference<ColourBy>('map-colours', 'package');
@@ -104,7 +101,7 @@ export function DominatorMap({ dump, object, place = { kind: 'map', address: obj
         <MapPicture
           label={`${view.label} of the dominator tree`}
           chart={view.chart}
-          args={{ node, heap, mostCells: MOST_CELLS }}
+          args={{ node, heap, mostCells: FULL_MAP_CELLS }}
           exploreAfterMs={0}
           colourBy={colourBy}
           dominators={path?.crumbs.slice(0, -1).map(({ key }) => key)}
