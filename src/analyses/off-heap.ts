@@ -4,6 +4,7 @@ import { formatBytes } from '../heap/wording';
 import type { ObjectId } from '../index/model';
 import { checkpoint, type Task } from '../index/task';
 import { instancesOf, numbersIn } from './listing/instances';
+import { sumOf } from './listing/sum';
 
 export const OFF_HEAP_KINDS = [
   'direct buffers',
@@ -41,9 +42,9 @@ export async function offHeap(heap: Heap, _: object, task: Task): Promise<OffHea
   const { regions, nettyFreeBytes } = await nativeMemory(heap, task);
   const kinds = OFF_HEAP_KINDS.map((kind) => {
     const own = regions.filter((region) => region.kind === kind);
-    return { kind, buffers: own.length, bytes: own.reduce((sum, { bytes }) => sum + bytes, 0) };
+    return { kind, buffers: own.length, bytes: sumOf(own, ({ bytes }) => bytes) };
   }).filter(({ buffers }) => buffers > 0);
-  const bytes = kinds.reduce((sum, kind) => sum + kind.bytes, 0);
+  const bytes = sumOf(kinds, (kind) => kind.bytes);
   const parts = kinds.map(({ kind, bytes }) => {
     const unused = kind === 'Netty pools' ? ` (${formatBytes(nettyFreeBytes)} of it free)` : '';
     return `${formatBytes(bytes)} in ${kind}${unused}`;

@@ -31,7 +31,7 @@ import { wastefulCollections } from './waste/wasteful-collections';
 type Question<Args, Answer> = (heap: Heap, args: Args, task: Task) => Answer | Promise<Answer>;
 
 /** Everything that can be asked of a dump. Arguments and answers cross from a worker, so they are plain data. */
-export const questions = {
+const questions = {
   ...leakQuestions,
   arrayContents,
   chain,

@@ -1,4 +1,5 @@
 import type { ByteSource } from './byte-source';
+import { toHex } from './hex';
 import { joinBytes, readRange } from './ranges';
 
 // What people record is filed under these hashes, so nothing here may ever change.
@@ -18,7 +19,7 @@ export async function identityOf(fingerprint: string, earlierSnapshot: number | 
   return earlierSnapshot === undefined ? fingerprint : hash(`${fingerprint}#${earlierSnapshot}`, []);
 }
 
-/** As much of an identity as names and links show. */
+/** As much of an identity as names and links show: enough to tell apart one person's dumps of one name. */
 export const shortIdentity = (identity: string): string => identity.slice(0, 6);
 
 async function hash(text: string, blocks: Uint8Array[]): Promise<string> {
@@ -26,5 +27,5 @@ async function hash(text: string, blocks: Uint8Array[]): Promise<string> {
     'SHA-256',
     joinBytes([new TextEncoder().encode(text), ...blocks]),
   );
-  return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return toHex(new Uint8Array(digest, 0, 16));
 }

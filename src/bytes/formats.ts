@@ -1,3 +1,5 @@
+import { toHex } from './hex';
+
 /** Enough to reach a tar header's mark. */
 export const HEAD_BYTES = 512;
 
@@ -113,7 +115,7 @@ export function notADump(head: Uint8Array, subject = 'This file'): NotADump {
     return new NotADump(
       `${subject} is ${known[1]}, so it cannot be opened as an HPROF heap dump. ${known[2]}`,
     );
-  const start = Array.from(head.subarray(0, 8), (byte) => byte.toString(16).padStart(2, '0')).join(' ');
+  const start = toHex(head.subarray(0, 8), ' ');
   return new NotADump(
     `${subject} is not an HPROF heap dump: it starts with the bytes ${start} instead of "JAVA PROFILE". ` +
       `To get one, ${TAKE_A_DUMP}.`,

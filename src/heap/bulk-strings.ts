@@ -1,7 +1,8 @@
+import { viewOf } from '../bytes/ranges';
 import type { ShapeId } from '../index/model';
 import type { Task } from '../index/task';
 import { followInAll, readInFileOrder } from './bulk-read';
-import { viewOf, type ObjectReader } from './object-reader';
+import type { ObjectReader } from './object-reader';
 import { spanOfShape, type TextFields, type TextSpan } from './strings';
 
 /** For the arrays that lie before their strings. Those that find no room cost a second pass over the file. */
@@ -51,7 +52,8 @@ export async function readStrings(
   await readInFileOrder(
     reader,
     objects,
-    (bytes, place, shape) => (place < count ? readString(bytes, place) : readArray(bytes, place - count, shape)),
+    (bytes, place, shape) =>
+      place < count ? readString(bytes, place) : readArray(bytes, place - count, shape),
     task,
   );
   await readInFileOrder(

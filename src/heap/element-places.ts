@@ -1,6 +1,7 @@
+import { viewOf } from '../bytes/ranges';
 import { firstWhere } from '../index/machine/column';
 import type { EdgeId, ObjectId } from '../index/model';
-import { viewOf, type ObjectReader } from './object-reader';
+import type { ObjectReader } from './object-reader';
 
 const BLOCK = 16_384;
 const MOST_ARRAYS = 64;

@@ -1,8 +1,8 @@
 import type { Address, Strength } from '../index/model';
+import type { Exposure } from '../investigation/exposure';
 
 /** How much of the heap's values an answer shows. Structure (classes, fields, sizes) always shows. */
-export const VISIBILITIES = ['masked', 'none', 'all'] as const;
-export type Visibility = (typeof VISIBILITIES)[number];
+export type Visibility = Exposure;
 
 /** Stands for a likely credential, under `masked`. */
 export const MASKED = '[masked]';

@@ -1,4 +1,5 @@
 import type { ByteSource } from '../bytes/byte-source';
+import { viewOf } from '../bytes/ranges';
 import type { HeapIndex } from '../index/heap-index';
 import type { ObjectId, RawValue, ValueType } from '../index/model';
 import { readValue } from '../index/values';
@@ -146,8 +147,6 @@ export class ObjectReader {
     return readValue(view, at, type, this.index.summary.idSize);
   }
 }
-
-export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The field names in a path. The dots of an owner's name do not separate steps. */
 export function stepsOf(path: string): string[] {

@@ -231,10 +231,10 @@ export class HeapIndex {
     return { id, target: edge & OBJECT_MASK, strength: STRENGTHS[strength] as Edge['strength'], via };
   }
 
-  /** Without the implied edge to the object's class. `skip` counts places in `edgeRangeOf`. */
-  *edgesOf(object: ObjectId, skip = 0): Generator<Edge> {
+  /** Without the implied edge to the object's class. */
+  *edgesOf(object: ObjectId): Generator<Edge> {
     const { first, end } = this.edgeRangeOf(object);
-    for (let id = first + skip; id < end; id++) {
+    for (let id = first; id < end; id++) {
       const edge = this.edgeAt(object, id);
       if (edge) yield edge;
     }

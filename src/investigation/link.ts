@@ -1,7 +1,5 @@
+import { shortIdentity } from '../bytes/fingerprint';
 import { partsOf, placeFrom, type Place } from './place';
-
-/** Enough to tell apart the dumps that one person has under one name. */
-export const LINK_IDENTITY_LENGTH = 6;
 
 export interface Link {
   fileName: string;
@@ -13,7 +11,7 @@ export interface Link {
 /** The fragment to put after the app's URL: `#/leak.hprof~3fa9c1/object/0x12d368b8`. */
 export function formatLink({ fileName, identity, place }: Link): string {
   const { kind, subject, query } = partsOf(place);
-  const dump = encode(fileName) + (identity ? `~${identity.slice(0, LINK_IDENTITY_LENGTH)}` : '');
+  const dump = encode(fileName) + (identity ? `~${shortIdentity(identity)}` : '');
   return `#/${dump}/${kind}${subject ? `/${encode(subject)}` : ''}${query && `?${query}`}`;
 }
 

@@ -1,4 +1,5 @@
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
+import { toHex } from '../bytes/hex';
 import type { RecordChange, RecordFilter, RecordStore, StoredRecord } from '../storage/record-store';
 import { faultyField, type FieldChecks } from './fields';
 
@@ -160,10 +161,7 @@ export class RecordLog {
   }
 }
 
-export function randomId(bytes = 12): string {
-  const random = crypto.getRandomValues(new Uint8Array(bytes));
-  return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
+export const randomId = (bytes = 12): string => toHex(crypto.getRandomValues(new Uint8Array(bytes)));
 
 const matches = (record: StoredRecord, { kind = record.kind, dump = record.dump }: RecordFilter) =>
   record.kind === kind && record.dump === dump;

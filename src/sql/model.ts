@@ -1,4 +1,5 @@
 import type { Obj } from '../heap/obj';
+import { Refusal } from '../heap/refusal';
 
 /** An object in a result. `label` is its `toString`. */
 export interface ObjectCell extends Obj {
@@ -47,10 +48,8 @@ export interface Span {
   to: number;
 }
 
-/** A fault in a query. It is a refusal by name, and knows its place. */
-export class SqlProblem extends Error {
-  override name = 'Refusal';
-
+/** A fault in a query. It knows its place. */
+export class SqlProblem extends Refusal {
   constructor(
     message: string,
     readonly span?: Span,

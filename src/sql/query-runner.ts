@@ -11,6 +11,7 @@ import { Database, type DuckDbPackage } from './engine/database';
 import { engineErrorIn, isAboutTypes, outOfMemory, problemFor } from './engine/engine-errors';
 import { SqlProblem, type Page, type PageRequest } from './model';
 import { outlineOf } from './plan';
+import { quoteText } from './quoting';
 import { FetchFirst } from './reading/fetch-first';
 import { heapCalls } from './reading/heap-calls';
 import { QueryReader } from './reading/query-reader';
@@ -119,8 +120,8 @@ export class QueryRunner {
       : '';
     return this.#attempt(reader, (wrap) => {
       if (reader.statement.explains) {
-        const lines = this.#planOf(reader, wrap).replaceAll("'", "''");
-        const table = this.database.run(`SELECT unnest(string_split('${lines}', chr(10)))`);
+        const lines = quoteText(this.#planOf(reader, wrap));
+        const table = this.database.run(`SELECT unnest(string_split(${lines}, chr(10)))`);
         return { key, reader, columns: [{ name: 'PLAN', kind: 'text', itemKind: 'text' }], table, kept };
       }
       const columns = this.#describe(wrap);

@@ -12,8 +12,8 @@ export interface ResultColumn {
 }
 
 /** A cell shows less than these, and a page must not carry a whole `byte[]`. An export has everything. */
-export const LONGEST_TEXT = 10_000;
-export const LONGEST_CELL_LIST = 100;
+const LONGEST_TEXT = 10_000;
+const LONGEST_CELL_LIST = 100;
 
 const KINDS: [RegExp, ColumnKind][] = [
   [/\]$/, 'text'],

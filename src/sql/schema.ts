@@ -1,5 +1,5 @@
 import { nameFilter } from '../analyses/listing/name-filter';
-import { pageRange, type Paging } from '../analyses/listing/paging';
+import { pageOf, type Paging } from '../analyses/listing/paging';
 import type { Heap } from '../heap/heap';
 import { tokenize } from './dialect/tokens';
 import { columnInSql, tableInSql } from './quoting';
@@ -43,10 +43,11 @@ export function sqlTables(
     all.map(([name]) => name),
   );
   const found = all.filter(([name]) => fits(name));
-  const { start, end } = pageRange(args, found.length);
-  const tables = found
-    .slice(start, end)
-    .map(([className, rows]) => ({ table: tableInSql(className), className, rows }));
+  const tables = pageOf(found, args).map(([className, rows]) => ({
+    table: tableInSql(className),
+    className,
+    rows,
+  }));
   return { total: found.length, tables };
 }
 

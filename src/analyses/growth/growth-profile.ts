@@ -30,7 +30,7 @@ export interface GrowthProfile {
 }
 
 /** A smaller owner is counted with the one above it, so a comparison is exact to this share of the heap. */
-export const LEAST_OWNER_SHARE = 1 / 20_000;
+const LEAST_OWNER_SHARE = 1 / 20_000;
 
 /** `Owner` in `assembly/queries/owner-paths.ts`. */
 const RECORD_WORDS = 8;

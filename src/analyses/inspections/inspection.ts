@@ -36,6 +36,3 @@ export class RowsByKey<Row> {
     return [...this.#rows.values()].sort((a, b) => sizeOf(b) - sizeOf(a));
   }
 }
-
-export const sumOf = <Row>(rows: readonly Row[], amount: (row: Row) => number): number =>
-  rows.reduce((sum, row) => sum + amount(row), 0);

@@ -4,7 +4,8 @@ import { plural } from '../../heap/wording';
 import { BOOT_LOADER, type ObjectId } from '../../index/model';
 import { checkpoint } from '../../index/task';
 import { instancesOf } from '../listing/instances';
-import { columnsOf, RowsByKey, sumOf, type Inspection } from './inspection';
+import { sumOf } from '../listing/sum';
+import { columnsOf, RowsByKey, type Inspection } from './inspection';
 
 /** The reachable classes but arrays, with their reachable instances. */
 function liveClasses({ index, classes }: Heap) {

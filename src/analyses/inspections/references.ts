@@ -5,7 +5,8 @@ import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { instancesOf } from '../listing/instances';
 import { inBatches } from '../../index/stages';
-import { columnsOf, RowsByKey, sumOf, type Inspection } from './inspection';
+import { sumOf } from '../listing/sum';
+import { columnsOf, RowsByKey, type Inspection } from './inspection';
 
 const REFERENCE = 'java.lang.ref.Reference';
 const FINALIZERS = ['java.lang.ref.Finalizer', 'java.lang.ref.FinalizerReference'];

@@ -1,7 +1,8 @@
 import { formatBytes, formatCount, plural } from '../../heap/wording';
 import { checkpoint } from '../../index/task';
 import { holdingField } from '../holders/holding-field';
-import { columnsOf, sumOf, type Inspection } from './inspection';
+import { sumOf } from '../listing/sum';
+import { columnsOf, type Inspection } from './inspection';
 
 const STALE = '(collected: the entry is stale)';
 

@@ -1,6 +1,6 @@
+import { viewOf } from '../../bytes/ranges';
 import { readInFileOrder } from '../../heap/bulk-read';
 import type { Heap } from '../../heap/heap';
-import { viewOf } from '../../heap/object-reader';
 import { SHAPE_KINDS, type ClassId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { objectsOfShapes } from './selection';

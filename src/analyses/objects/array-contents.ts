@@ -1,3 +1,4 @@
+import { toHex } from '../../bytes/hex';
 import { mapReadingTogether } from '../../bytes/read-together';
 import type { Heap } from '../../heap/heap';
 import type { Value } from '../../heap/obj';
@@ -90,9 +91,8 @@ function stringContents(heap: Heap, string: ObjectId, paging: Paging): ArrayCont
 }
 
 function hexOf(bytes: Uint8Array, width: number): string[] {
-  const pairs = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0'));
   return Array.from({ length: bytes.length / width }, (_, place) =>
-    pairs.slice(place * width, (place + 1) * width).join(''),
+    toHex(bytes.subarray(place * width, (place + 1) * width)),
   );
 }
 

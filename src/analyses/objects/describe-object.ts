@@ -1,7 +1,7 @@
 import type { Field } from '../../heap/classes';
 import type { Heap } from '../../heap/heap';
 import type { Obj, Value } from '../../heap/obj';
-import { isString } from '../../heap/strings';
+import { plural } from '../../heap/wording';
 import {
   BOOT_LOADER,
   type AndroidHeap,
@@ -36,8 +36,6 @@ export interface ObjectDescription extends Obj {
   labels: string[];
   /** Set when `collectionContents` can list it. */
   collection?: { kind: 'list' | 'set' | 'queue' | 'map'; size?: number; capacity?: number };
-  /** The array behind a string, for `arrayContents`. */
-  textArray?: string;
   androidHeap?: AndroidHeap;
   /** Without the file, `fields` holds only the references that are not null. */
   fileNeeded?: true;
@@ -53,7 +51,7 @@ const KINDS = {
 } as const;
 
 export function describeObject(heap: Heap, args: { object: string }): ObjectDescription {
-  const { index, classes, reader } = heap;
+  const { index, classes } = heap;
   const object = heap.resolve(args.object);
   const kind = index.kindOf(object);
   const ownClass = classes.of(object);
@@ -62,7 +60,6 @@ export function describeObject(heap: Heap, args: { object: string }): ObjectDesc
   const dominator = index.dominatorOf(object);
   const roots = [...new Set(index.rootKindsOf(object))];
   const collection = collectionOf(heap, object);
-  const textArray = isString(reader, object) ? reader.reference(object, 'value') : undefined;
   return {
     ...heap.obj(object),
     kind: KINDS[kind],
@@ -78,7 +75,6 @@ export function describeObject(heap: Heap, args: { object: string }): ObjectDesc
     roots,
     labels: labelsOf(heap, object, roots, collection),
     ...(collection && { collection }),
-    ...(textArray !== undefined && { textArray: heap.addressOf(textArray) }),
     ...(index.summary.android && { androidHeap: index.androidHeapOf(object) }),
     ...(!heap.file && kind === 'instance' && { fileNeeded: true }),
   };
@@ -132,7 +128,7 @@ function labelsOf(
   if (heap.index.kindOf(object) === 'emptied array') labels.push('The dump leaves out its values');
   if (collection?.size !== undefined) {
     const [one, many] = collection.kind === 'map' ? ['entry', 'entries'] : ['element', 'elements'];
-    labels.push(`${collection.size.toLocaleString('en')} ${collection.size === 1 ? one : many}`);
+    labels.push(plural(collection.size, one, many));
   }
   return labels;
 }

@@ -5,7 +5,7 @@ import { HIDDEN, MASKED, simpleName, type Obj } from '../../heap/obj';
 import { isString } from '../../heap/strings';
 import { frameHolding } from '../../heap/threads';
 import { Trail } from '../../heap/trail';
-import { quoted } from '../../heap/wording';
+import { formatCount, quoted } from '../../heap/wording';
 import type { ObjectId, RootKind, Strength } from '../../index/model';
 import type { Task } from '../../index/task';
 
@@ -107,11 +107,11 @@ export function stepsByPosition(
 /** One shown step, which covers the trail's up to `end`. */
 type Hop = Omit<ChainStep, keyof Obj> & { end: number };
 
-const times = (count: number) => `×${count.toLocaleString('en')}`;
+const times = (count: number) => `×${formatCount(count)}`;
 
 function gap(next: number, end: number): Hop {
   const repeats = end - next + 1;
-  return { end, repeats, reference: `${repeats.toLocaleString('en')} more references` };
+  return { end, repeats, reference: `${formatCount(repeats)} more references` };
 }
 
 /** One step, or a run of equal ones. */

@@ -34,7 +34,7 @@ export interface ImmediateDominators {
   rows: KeeperRow[];
 }
 
-export const NO_KEEPER = '(GC roots, or only skipped classes)';
+const NO_KEEPER = '(GC roots, or only skipped classes)';
 /** As `sumByKeeper` writes them. */
 const SUMS = 5;
 

@@ -3,6 +3,7 @@ import { searchChainsAgain } from '../../index/graph/chains';
 import type { HeapIndex } from '../../index/heap-index';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
+import { sumOf } from '../listing/sum';
 import { choose, type Choice } from './chosen-objects';
 import { pageOf, type Paging } from '../listing/paging';
 import { stagesOf } from '../../index/stages';
@@ -46,8 +47,8 @@ export async function retainedSet(heap: Heap, args: RetainedSetArgs, task: Task)
   });
   const rows = [...rowsByName.values()].sort((a, b) => b.shallowBytes - a.shallowBytes);
   return {
-    objects: rows.reduce((sum, row) => sum + row.objects, 0),
-    retainedBytes: rows.reduce((sum, row) => sum + row.shallowBytes, 0),
+    objects: sumOf(rows, (row) => row.objects),
+    retainedBytes: sumOf(rows, (row) => row.shallowBytes),
     ...('classNames' in chosen && { matchedClasses: chosen.classNames.length }),
     total: rows.length,
     rows: pageOf(rows, args),

@@ -7,6 +7,7 @@ import type { DominatorView, Spot } from '../dominators/view';
 import type { Crowd } from '../dominators/walk';
 import { holdingField } from '../holders/holding-field';
 import { isPlumbing } from '../holders/plumbing';
+import { sumOf } from '../listing/sum';
 
 /** The descent follows a child that has this much of its parent's bytes, as Eclipse MAT's does. */
 const MOST = 0.7;
@@ -107,7 +108,7 @@ export async function contentsOf(
   const byGroup = new Map<number, Content>();
   const singles: Content[] = [];
   function add(crowd: Crowd): void {
-    const inside = crowd.children.reduce((sum, { bytes }) => sum + bytes, 0);
+    const inside = sumOf(crowd.children, ({ bytes }) => bytes);
     if (saysNothing(crowd) && inside >= crowd.bytes / 5) return crowd.children.forEach(add);
     const className = heap.classes.all[crowd.group].name;
     const content = byGroup.get(crowd.group) ?? { className, objects: 0, retainedBytes: 0 };

@@ -1,5 +1,5 @@
+import { viewOf } from '../../bytes/ranges';
 import type { Heap } from '../../heap/heap';
-import { viewOf } from '../../heap/object-reader';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import {

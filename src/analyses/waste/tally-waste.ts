@@ -11,7 +11,7 @@ import { slotsNeeded, type WasteRule } from './waste-rules';
 const [EMPTY, SPARSE, OVERSIZED, BOXED] = WASTE_KINDS.keys();
 
 /** The waste of one kind, in one class, under one field. */
-export interface Tally {
+export interface WasteTally {
   classId: ClassId;
   key: HolderKey;
   kind: number;
@@ -31,7 +31,7 @@ export async function tallyWaste(
   sizes: Uint32Array,
   rules: (WasteRule | undefined)[],
   task: Task,
-): Promise<Tally[]> {
+): Promise<WasteTally[]> {
   const { index, classes, collections } = heap;
   const { classId, length, shallowBytes, kind } = index.shapes;
   const { reference } = index.summary.layout;
@@ -51,7 +51,7 @@ export async function tallyWaste(
     return rules[shape]?.form === 'collection' || (isInside(id) === true && !isNode);
   });
 
-  const talliesByKey: Tally[][] = [];
+  const talliesByKey: WasteTally[][] = [];
   function note(
     object: ObjectId,
     shape: number,

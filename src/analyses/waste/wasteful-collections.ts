@@ -7,6 +7,7 @@ import { HolderKeys, type Holder } from '../holders/holder-keys';
 import { pageOf, type Paging } from '../listing/paging';
 import { objectsOfShapes } from '../listing/selection';
 import { inBatches, stagesOf } from '../../index/stages';
+import { sumOf } from '../listing/sum';
 import { onlyReachable } from './duplicates';
 import { tallyWaste } from './tally-waste';
 import { WASTE_KINDS, type WasteKind } from './waste-kinds';
@@ -51,7 +52,7 @@ export async function wastefulCollections(
   for (const { kind, wastedBytes } of all) bytesByKind[kind] += wastedBytes;
   const rows = all.filter(({ kind }) => !args.kind || kind === args.kind);
   return {
-    wastedBytes: rows.reduce((sum, { wastedBytes }) => sum + wastedBytes, 0),
+    wastedBytes: sumOf(rows, ({ wastedBytes }) => wastedBytes),
     bytesByKind,
     total: rows.length,
     rows: pageOf(rows, args).map(({ worst, ...row }) => ({ ...row, example: heap.bareObj(worst) })),

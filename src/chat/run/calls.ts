@@ -10,7 +10,8 @@ import type { CallResult } from './events';
 import { answersOf, callsOf, type Answered, type Reply } from './reply';
 import { MORE_TOOLS, propertiesOf, Toolbox } from './toolbox';
 
-export interface Heap {
+/** How a run reaches its dump. */
+export interface HeapAccess {
   registry: Registry;
   connection: Connection;
   /** The dump's name, as tools know it now. */
@@ -24,7 +25,7 @@ export interface Outcome extends CallResult {
 /** Answers one run's tool calls: the heap's through the registry, and the chat's own two. */
 export class Calls {
   readonly toolbox: Toolbox;
-  readonly #heap: Heap;
+  readonly #heap: HeapAccess;
   /** What the model may draw: the results that it has been shown. */
   readonly #answers: Answered[];
   /** Results whose usual drawing the model has not replaced yet. */
@@ -33,7 +34,7 @@ export class Calls {
   #drawings = 0;
   #previous: { key: string; ref: string } | undefined;
 
-  constructor(heap: Heap, earlier: readonly Reply[], remembered: readonly Reply[]) {
+  constructor(heap: HeapAccess, earlier: readonly Reply[], remembered: readonly Reply[]) {
     this.#heap = heap;
     this.#answers = answersOf(remembered);
     this.#lastRef = Math.max(0, ...answersOf(earlier).map(({ result }) => Number(result.ref.slice(1)) || 0));

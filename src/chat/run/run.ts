@@ -4,7 +4,7 @@ import { exceeds, type Exposure } from '../../investigation/exposure';
 import { randomId } from '../../investigation/record-log';
 import { ModelFailure } from '../models/failures';
 import type { ModelClient, Piece, ToolRequest } from '../models/model';
-import { Calls, type Heap } from './calls';
+import { Calls, type HeapAccess } from './calls';
 import { FOLLOW_UPS, RunEvents } from './events';
 import { followUpsOf } from './follow-ups';
 import { ANSWER_SHARE, CHARACTERS_PER_TOKEN, remember, sizeOf } from './memory';
@@ -21,7 +21,7 @@ export interface RunOptions {
   conversation: string;
   question: string;
   earlier: readonly Reply[];
-  heap: Heap;
+  heap: HeapAccess;
   otherDumps?: string[];
   model: { client: ModelClient; name: string; contextTokens: number };
   patience?: Patience;

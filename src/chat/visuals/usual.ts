@@ -1,4 +1,4 @@
-import { nameOf } from '../../heap/wording';
+import { formatCount, nameOf } from '../../heap/wording';
 import { isRecord, parseArguments } from '../models/model';
 import type { Answered } from '../run/reply';
 import type { Surface, Table } from './catalog';
@@ -98,9 +98,7 @@ export function addCaveats(
   if (Array.isArray(warnings)) for (const warning of warnings) panel.text(warning, 'warning');
   if (!leftOut) return;
   const whole =
-    typeof total === 'number' && nextOffset
-      ? `The whole list has ${total.toLocaleString('en-US')} rows.`
-      : '';
+    typeof total === 'number' && nextOffset ? `The whole list has ${formatCount(total)} rows.` : '';
   panel.text(`This is part of a longer result. ${whole}`.trim(), 'aside');
 }
 

@@ -1,5 +1,6 @@
 import { instancesOf } from '../../analyses/listing/instances';
 import { pageOf, type Paging } from '../../analyses/listing/paging';
+import { sumOf } from '../../analyses/listing/sum';
 import type { Heap } from '../../heap/heap';
 import { perDump } from '../../heap/memo';
 import type { Obj } from '../../heap/obj';
@@ -78,7 +79,7 @@ const picturesOf = perDump(async (heap: Heap, task: Task) => {
 export async function bitmaps(heap: Heap, paging: Paging, task: Task): Promise<Bitmaps> {
   heap.reader.requireFile();
   const pictures = await picturesOf(heap, task);
-  const sum = (of: (picture: Picture) => number) => pictures.reduce((total, each) => total + of(each), 0);
+  const sum = (of: (picture: Picture) => number) => sumOf(pictures, of);
   const [native, mismatched] = ['native', 'mismatched'].map((why) =>
     sum(({ missing }) => Number(missing === why)),
   );

@@ -9,7 +9,7 @@ import { checkpoint, type Task } from '../../index/task';
 const THUNK = 'libcore.util.NativeAllocationRegistry$CleanerThunk';
 
 /** Memory outside the Java heap that Android frees with a Java object. It is never added to Java bytes. */
-export class NativeSizes {
+class NativeSizes {
   readonly #ranks: number[];
   /** Of the reachable objects before each of `#ranks`, and last of all of them. */
   readonly #bytesBefore = [0];

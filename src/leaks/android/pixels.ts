@@ -1,6 +1,6 @@
+import { viewOf } from '../../bytes/ranges';
 import type { Heap } from '../../heap/heap';
 import { perDump } from '../../heap/memo';
-import { viewOf } from '../../heap/object-reader';
 import type { ObjectId, RawValue } from '../../index/model';
 
 export const BITMAP = 'android.graphics.Bitmap';

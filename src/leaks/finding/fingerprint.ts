@@ -1,3 +1,4 @@
+import { toHex } from '../../bytes/hex';
 import type { Heap } from '../../heap/heap';
 import type { Trail } from '../../heap/trail';
 import type { ObjectId } from '../../index/model';
@@ -82,5 +83,5 @@ export async function sha1(bytes: Uint8Array | string): Promise<string> {
     'SHA-1',
     typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytes.slice(),
   );
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return toHex(new Uint8Array(digest));
 }

@@ -1,4 +1,6 @@
+import { sumOf } from '../../analyses/listing/sum';
 import type { Heap } from '../../heap/heap';
+import { plural } from '../../heap/wording';
 import type { ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { nativeSizesOf } from '../android/native-sizes';
@@ -46,13 +48,13 @@ export async function leaks(
       : new Diagnosis(judge, (heap.index.strengthOf(largest) === 'strong' ? trails : traced).get(largest)!);
     const native = await nativeSizesOf(heap, task);
     const tops = [...new Set(objects.map((object) => highestStuckOver(judge, object, trails.get(object))))];
-    const retainedNativeBytes = sum(tops.map((object) => native.retainedBy(object)));
+    const retainedNativeBytes = sumOf(tops, (object) => native.retainedBy(object));
     found.push({
       name: name ?? nameOfStretch(diagnosis!),
       section,
       isOnTheWayOut,
       fingerprint: await sha1(hashed),
-      retainedBytes: sum(tops.map((object) => heap.index.retainedBytesOf(object))),
+      retainedBytes: sumOf(tops, (object) => heap.index.retainedBytesOf(object)),
       ...(retainedNativeBytes > 0 && { retainedNativeBytes }),
       why: judge.verdictOn(largest).verdictReason!,
       ...(diagnosis?.faulty && {
@@ -88,19 +90,15 @@ function nameOfStretch({ heap, trail, suspects }: Diagnosis): string {
 
 function summaryOf(found: Leak[], unexamined: number): string {
   const real = found.filter(({ isOnTheWayOut }) => !isOnTheWayOut);
-  const count = (number: number, noun: string) =>
-    `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-  const objects = sum(real.map(({ objectCount }) => objectCount));
+  const objects = sumOf(real, ({ objectCount }) => objectCount);
   return [
     real.length > 0
-      ? `${count(real.length, 'leak')}, holding ${count(objects, 'object')} that should be gone.`
+      ? `${plural(real.length, 'leak')}, holding ${plural(objects, 'object')} that should be gone.`
       : 'No leak was found: nothing that is known to be finished is strongly held. A cache or a list of listeners that only grows matches no inspector, so look at what is big, and record STUCK on an object that should be gone.',
     found.length > real.length && 'Those marked as on the way out need no fix.',
     unexamined > 0 &&
-      `${count(unexamined, 'smaller candidate')} went unexamined, so counts and sizes may be higher.`,
+      `${plural(unexamined, 'smaller candidate')} went unexamined, so counts and sizes may be higher.`,
   ]
     .filter(Boolean)
     .join(' ');
 }
-
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);

@@ -1,3 +1,4 @@
+import { formatCount } from '../../heap/wording';
 import type { Finding } from './conclusion';
 
 /** What only the investigator can say. */
@@ -22,7 +23,7 @@ export function conclusionNote(
     '## Root cause',
     `**Faulty reference:** ${code(faultyReference)}, from ${holder.address} to ${stuck.address}${through}.`,
     rootCause,
-    freedBytes > 0 && `**Clearing it frees** ${freedBytes.toLocaleString('en')} bytes.`,
+    freedBytes > 0 && `**Clearing it frees** ${formatCount(freedBytes)} bytes.`,
     alsoHeldBy.length > 0 && `**Also held by:** ${alsoHeldBy.map(code).join(', ')}.`,
     howToReproduce?.trim() && `**How to reproduce:** ${howToReproduce}`,
     notChecked?.trim() && `**Not checked:** ${notChecked}`,

@@ -17,8 +17,8 @@ export interface Group extends Span {
 
 export type Node = Token | Group;
 
-export const LONGEST_QUERY = 200_000;
-export const DEEPEST_NESTING = 100;
+const LONGEST_QUERY = 200_000;
+const DEEPEST_NESTING = 100;
 
 const TOKEN = new RegExp(
   [

@@ -128,7 +128,7 @@ export class CallBridge {
 }
 
 /** A result does not fit in the engine's memory. */
-export class OutOfRoom extends RangeError {}
+class OutOfRoom extends RangeError {}
 
 function allocate(engine: Module, size: number): number {
   const pointer = engine._malloc(Math.max(1, size)) >>> 0;

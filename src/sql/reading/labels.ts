@@ -8,8 +8,7 @@ import { BOOT_LOADER, type ClassId, type ObjectId } from '../../index/model';
 /** Bytes are Latin-1. */
 export type Text = string | Uint8Array;
 
-export const asString = (text: Text): string =>
-  typeof text === 'string' ? text : decodeText(text, 'latin1');
+const asString = (text: Text): string => (typeof text === 'string' ? text : decodeText(text, 'latin1'));
 
 type TextLayout = Record<'value' | 'coder' | 'offset' | 'count', Field | undefined>;
 

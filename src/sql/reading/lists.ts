@@ -9,7 +9,7 @@ import type { Labels } from './labels';
 import { Members } from './members';
 
 /** A list reaches the engine as text, so its cost is several times the array's. */
-export const LONGEST_LIST = 20_000_000;
+const LONGEST_LIST = 20_000_000;
 
 const PRIMITIVES_ARE_NULL =
   'A collection keeps primitives, which are no objects and read as null. UNNEST(asMap(…)) gives such keys as text.';

@@ -7,10 +7,7 @@ import { defineTool } from '../registry/tool';
 const MOST_LISTED_FRAMES = 40;
 
 /** One analysis that fails on an odd heap must not take the rest of an answer with it. */
-export function orNothing<Answer>(
-  answer: Promise<Answer>,
-  signal?: AbortSignal,
-): Promise<Answer | undefined> {
+function orNothing<Answer>(answer: Promise<Answer>, signal?: AbortSignal): Promise<Answer | undefined> {
   return answer.catch((error: unknown) => {
     if (signal?.aborted) throw error;
     return undefined;

@@ -4,7 +4,7 @@ import type { CommonArgs, Tool } from './tool';
 
 /** For the JSON and the text together, since some clients show a model both. */
 export const ANSWER_CHARACTERS = 20_000;
-export const CELL_CHARACTERS = 200;
+const CELL_CHARACTERS = 200;
 /** Names are passed back in later calls, so only an absurd one is cut. */
 const NAME_CHARACTERS = 2000;
 const NAMES = new Set(['className', 'classObjectOf', 'declaredBy', 'group', 'heapDump', 'place', 'link']);

@@ -79,15 +79,10 @@ export class Connection {
     return result;
   }
 
-  /** Stops the calls that are running or waiting, but for the one that `spared` belongs to. */
-  stopCalls(why: Refusal, spared?: AbortSignal): void {
-    for (const call of this.#running) if (call.signal !== spared) call.abort(why);
-  }
-
   close(why = 'The connection was closed.'): void {
     if (this.closed) return;
     this.closed = new Refusal(why);
-    this.stopCalls(this.closed);
+    for (const call of this.#running) call.abort(this.closed);
     this.peer.onClose?.();
   }
 }

@@ -33,7 +33,7 @@ export function sqlOf(dump: Dump): SqlEngine {
 }
 
 /** A dump's SQL worker, from outside: started on first use, given one query at a time, and ended to stop one. */
-export class SqlEngine {
+class SqlEngine {
   #started: Started | undefined;
   #lastInLine: Promise<unknown> = Promise.resolve();
   #idle: AbortSignal | undefined;

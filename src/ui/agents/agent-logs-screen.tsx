@@ -1,8 +1,8 @@
 import { Bot } from 'lucide-preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { shortIdentity } from '../../bytes/fingerprint';
 import { SESSIONS_KEPT, sessionsIn, type Session } from '../../investigation/agent-log';
 import { records } from '../../investigation/browser-records';
-import { LINK_IDENTITY_LENGTH } from '../../investigation/link';
 import type { ScreenProps } from '../screens';
 import { PlaceLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
@@ -65,7 +65,7 @@ function DumpTitle({ session: { dump, fileName }, isCurrent }: { session: Sessio
   return (
     <span>
       {fileName}
-      <span class="muted mono">~{dump.slice(0, LINK_IDENTITY_LENGTH)}</span>{' '}
+      <span class="muted mono">~{shortIdentity(dump)}</span>{' '}
       {isCurrent && <Badge kind="accent">This dump</Badge>}
     </span>
   );

@@ -1,4 +1,5 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import { formatCount } from '../../heap/wording';
 import { HEAP_FUNCTIONS } from '../../sql/functions';
 import { tableInSql } from '../../sql/quoting';
 import type { ColumnRow } from '../../sql/schema';
@@ -71,7 +72,7 @@ async function tablesLike(dump: OpenDump, typed: string): Promise<Completion[]> 
     .catch(() => ({ tables: [] }));
   return tables.map(({ className, rows }) => ({
     label: tableInSql(className, subclasses),
-    detail: subclasses ? undefined : rows.toLocaleString('en'),
+    detail: subclasses ? undefined : formatCount(rows),
     type: 'class',
   }));
 }

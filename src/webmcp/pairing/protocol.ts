@@ -1,5 +1,6 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { ServedFile } from '../../bytes/dump-file';
+import { toHex } from '../../bytes/hex';
 import type { DeviceService } from '../../device/service';
 import { Refusal } from '../../heap/refusal';
 import type { StoredRecord } from '../../storage/record-store';
@@ -90,5 +91,5 @@ export async function sign(secret: string, text: string): Promise<string> {
   const algorithm = { name: 'HMAC', hash: 'SHA-256' };
   const key = await crypto.subtle.importKey('raw', secretBytes, algorithm, false, ['sign']);
   const signature = new Uint8Array(await crypto.subtle.sign('HMAC', key, textBytes));
-  return Array.from(signature, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return toHex(signature);
 }

@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useMemo } from 'preact/hooks';
 import { PROVIDER_NAMES, type ProviderName } from '../../../chat/models/model';
 import { isLoopback, PROVIDERS } from '../../../chat/models/providers';
+import { formatCount } from '../../../heap/wording';
 import { Button } from '../../widgets/buttons';
 import { Dialog, showDialog } from '../../widgets/dialog';
 import { Notice } from '../../widgets/states';
@@ -127,7 +128,7 @@ function ConnectionsDialog({ close }: { close(saved?: boolean): void }) {
             type="number"
             min={4096}
             max={10_000_000}
-            placeholder={`Up to ${PROVIDERS[provider].contextTokens.toLocaleString('en-US')}`}
+            placeholder={`Up to ${formatCount(PROVIDERS[provider].contextTokens)}`}
             value={form.contextTokens.value}
             onInput={({ currentTarget }) => (form.contextTokens.value = currentTarget.value)}
           />

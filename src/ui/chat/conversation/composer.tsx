@@ -1,6 +1,7 @@
 import { ArrowUp, Cloud, Laptop, Square, Unplug } from 'lucide-preact';
 import { useRef } from 'preact/hooks';
 import { recipientOf } from '../../../chat/models/providers';
+import { formatCount } from '../../../heap/wording';
 import { connections } from '../../agents/agents';
 import { Select } from '../../widgets/inputs';
 import type { Chat } from '../chat';
@@ -44,7 +45,7 @@ export function Composer({ chat }: { chat: Chat }) {
       )}
       {isTooLong && (
         <Failure
-          message={`A question can have ${LONGEST_QUESTION.toLocaleString('en-US')} characters. Shorten this one.`}
+          message={`A question can have ${formatCount(LONGEST_QUESTION)} characters. Shorten this one.`}
         />
       )}
       <div class="composer">
