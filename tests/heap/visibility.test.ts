@@ -170,6 +170,16 @@ test('a string that shares its array with a password is masked with it', async (
   expect(heap.obj(heap.resolve(copy.hex)).text).toBe(MASKED);
 });
 
+test('a small number is masked where it is a credential, unless the whole heap shares its box', async () => {
+  const dump = new HprofBuilder();
+  const boxes = [7, 8, 4321].map((value) => dump.instance('java.lang.Integer', { value }));
+  const others = (count) => Array.from({ length: 40 }, () => dump.instance('app.Tally', { count }));
+  const logins = boxes.map((password) => dump.instance('app.Login', { password }));
+  dump.root(dump.array([...logins, ...others(boxes[1]), ...others(boxes[2])]));
+  const heap = await openHeap(dump, { visibility: 'masked' });
+  expect(boxes.map(({ hex }) => heap.obj(heap.resolve(hex)).preview)).toEqual([MASKED, '8', MASKED]);
+});
+
 test("a tree's entry is not masked for the key of the entry above it", async () => {
   const dump = new HprofBuilder();
   const entry = (key, value, right = null) => dump.instance('java.util.TreeMap$Entry', { key, value, right });

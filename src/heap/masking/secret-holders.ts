@@ -17,6 +17,9 @@ const MOST_NAMES = 10_000;
 const LONGEST_PAIRED_ARRAY = 65_536;
 /** Settings and scraps, which the whole heap shares, and which are no credentials whatever they are called. */
 const SWITCH = /^(?:true|false|null|none|yes|off|[ -~]{1,2})$/i;
+/** A value with this many holders is worth a look of its own, before they are all read. */
+const MANY_HOLDERS = 16;
+const CACHED_BOX = /^java\.lang\.(?:Byte|Character|Short|Integer|Long)$/;
 
 /** Something that holds the value in question, or is it. */
 interface Carrier {
@@ -50,6 +53,7 @@ export class SecretHolders {
     let budget = MOST_HOLDERS;
     for (const carrier of carriers) {
       const holders = index.referrersOf(carrier.object);
+      if (holders.count >= MANY_HOLDERS && this.#isCommonplace(value)) return false;
       // From both ends, so that one crowd of holders does not use up the budget before a lone one is seen.
       for (let turn = 0; turn < holders.count && budget-- > 0; turn++) {
         const holder = holders.at(turn % 2 === 0 ? turn / 2 : holders.count - (turn + 1) / 2);
@@ -58,6 +62,14 @@ export class SecretHolders {
     }
     if (budget > 0 && carriers.length < MOST_CLIMBED) for (const { object } of carriers) cleared.add(object);
     return false;
+  }
+
+  /** A switch, or a small number's box that many hold: the runtime hands the same one to whoever boxes that number. */
+  #isCommonplace(value: ObjectId): boolean {
+    const { reader } = this;
+    if (!CACHED_BOX.test(reader.classes.of(value).name)) return SWITCH.test(this.#shortText(value) ?? '');
+    const number = reader.number(value, 'value') ?? NaN;
+    return number >= -128 && number <= 127 && reader.index.referrersOf(value).count >= MANY_HOLDERS;
   }
 
   #marksSecret(holder: ObjectId, carrier: Carrier, climb: (carrier: Carrier) => void): boolean {
