@@ -74,6 +74,15 @@ test('equals brute force on random graphs', { timeout: 120_000 }, async () => {
   expect([...sizes]).toEqual(expect.arrayContaining([undefined, 0, 1, 2, 3, 4]));
 });
 
+test('a node deep in a list that links both ways takes one field', async () => {
+  const dump = new HprofBuilder();
+  const nodes = Array.from({ length: 300 }, () => dump.instance('app.Node', { next: null, previous: null }));
+  nodes.forEach((node, at) => node.set({ next: nodes[at + 1] ?? null, previous: nodes[at - 1] ?? null }));
+  dump.root(nodes[0]);
+  const { cuts } = await answer(await openHeap(dump), 'planFix', { object: nodes[200].hex });
+  expect(cuts).toMatchObject([{ reference: 'Node.next', from: { address: nodes[199].hex } }]);
+});
+
 test('keeps what is recorded EXPECTED', async () => {
   const dump = new HprofBuilder();
   const order = dump.instance('app.Order');

@@ -5,6 +5,7 @@ import { Refusal } from '../../heap/refusal';
 import { frameHolding } from '../../heap/threads';
 import { Trail } from '../../heap/trail';
 import { searchChainsAgain } from '../../index/graph/chains';
+import type { HeapIndex } from '../../index/heap-index';
 import { firstWhere } from '../../index/machine/column';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
@@ -33,6 +34,8 @@ export interface FixPlan {
   /** The application's first. */
   cuts: { reference: string; from: Obj; to: Obj; declaredBy?: string; platform?: true }[];
 }
+
+const MOST_REFERRERS_READ = 16;
 
 /** The fewest fields to clear. What is EXPECTED has to stay, so the plan never frees the goal by freeing that. */
 export async function planFix(heap: Heap, args: PlanFixArgs, task: Task): Promise<FixPlan> {
@@ -116,13 +119,21 @@ function ceilingOver(heap: Heap, { objects }: Goal): ObjectId[] {
   let object = objects.length === 1 ? objects[0] : undefined;
   for (let steps = 0; object !== undefined && steps < READ_AT_EACH_END; steps++) {
     const holder = index.dominatorOf(object);
-    if (holder !== undefined && index.kindOf(object) !== 'class' && index.referrersOf(object).count === 1) {
+    if (holder !== undefined && isEnteredOnce(index, object)) {
       const [edge] = index.edgesBetween(holder, object);
       if (isApplications(referenceOf(heap, holder, edge))) return [holder];
     }
     object = holder;
   }
   return [];
+}
+
+/** Whether all of its referrers but one are objects that it holds itself, as the next node of a list points back. */
+function isEnteredOnce(index: HeapIndex, object: ObjectId): boolean {
+  const { count, at } = index.referrersOf(object);
+  if (index.kindOf(object) === 'class' || count > MOST_REFERRERS_READ) return false;
+  const referrers = Array.from({ length: count }, (_, place) => at(place));
+  return referrers.filter((referrer) => !dominates(index, object, referrer)).length === 1;
 }
 
 function whyPinned(heap: Heap, [top, next]: ObjectId[]): string {
