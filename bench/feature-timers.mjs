@@ -96,7 +96,7 @@ export async function toolTimers(app, { heapDump, otherPath, ...subjects }) {
   ];
 }
 
-/** From following a link until a frame in which nothing on the screen is still loading. */
+/** From following a link until the frame after the screen's last change, with nothing still loading. */
 export async function screenTimers({ page }, { object }) {
   const listed = await page
     .locator('nav.sidebar a')
@@ -118,12 +118,16 @@ export async function screenTimers({ page }, { object }) {
 async function follow(hash) {
   const start = performance.now();
   location.hash = hash;
-  let settled;
+  let [calm, settled] = [0, undefined];
+  const unsettle = () => ([calm, settled] = [0, undefined]);
+  const changes = new MutationObserver(unsettle);
+  changes.observe(document.body, { subtree: true, childList: true, attributes: true });
   // One answer often leads to the next question, a frame later.
-  for (let calm = 0; calm < 5; calm++) {
+  for (; calm < 5; calm++) {
     await new Promise(requestAnimationFrame);
-    if (document.querySelector('[aria-busy=true]')) [calm, settled] = [0, undefined];
+    if (document.querySelector('[aria-busy=true]')) unsettle();
     else settled ??= performance.now();
   }
+  changes.disconnect();
   return (settled - start) / 1000;
 }
