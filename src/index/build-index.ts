@@ -1,5 +1,5 @@
 import type { DumpStream } from '../bytes/byte-source';
-import { doubtsAbout } from './doubts';
+import { doubtsAbout, hasOnlyThreadRoots } from './doubts';
 import { analyseGraph } from './graph/analyse-graph';
 import { HeapIndex } from './heap-index';
 import { pastTheCeiling } from './limits';
@@ -85,7 +85,8 @@ async function indexParsed(
     (sum, objects, shape) => sum + objects * records.fieldMarks.weakFieldsByShape[shape],
     0,
   );
-  const assumeRoots = dump.damage.lostSomething || dump.heap.roots.length === 0;
+  const lacksLocals = !named.android && hasOnlyThreadRoots(dump.heap.roots);
+  const assumeRoots = dump.damage.lostSomething || dump.heap.roots.length === 0 || lacksLocals;
   const analysed = await analyseGraph(
     machine,
     graph,
@@ -135,7 +136,9 @@ async function indexParsed(
     weakEdges,
     remembered: new Map(),
   });
-  summary.warnings.push(...doubtsAbout(index, { assumeRoots, repeatedObjects: addresses.repeatedObjects }));
+  summary.warnings.push(
+    ...doubtsAbout(index, { assumeRoots, lacksLocals, repeatedObjects: addresses.repeatedObjects }),
+  );
   performance.mark('index done');
   return index;
 }

@@ -1,11 +1,25 @@
 import type { HeapIndex } from './heap-index';
+import type { RootDump } from './read/root-dump';
+
+interface Findings {
+  assumeRoots: boolean;
+  lacksLocals: boolean;
+  repeatedObjects: number;
+}
+
+/** But for JNI's, as `jhsdb` writes a dump. What a local variable holds would then pass for garbage. */
+export const hasOnlyThreadRoots = (roots: readonly RootDump[]): boolean =>
+  roots.some(({ kind }) => kind === 'thread') &&
+  roots.every(({ kind }) => kind === 'thread' || kind === 'JNI local' || kind === 'JNI global');
 
 /** Warnings about what a dump that was read to its end may still lack. */
 export function doubtsAbout(
   index: HeapIndex,
-  { assumeRoots, repeatedObjects }: { assumeRoots: boolean; repeatedObjects: number },
+  { assumeRoots, lacksLocals, repeatedObjects }: Findings,
 ): string[] {
   return [
+    lacksLocals &&
+      'This dump has no roots for classes or local variables, as when jhsdb writes it, so garbage cannot be told from what a local variable holds.',
     assumeRoots &&
       'GC roots or references are missing, so classes and objects that nothing refers to are assumed to be roots. ' +
         'Retained sizes and chains may differ from those in the whole heap.',

@@ -72,12 +72,12 @@ test('calls from one shell, or with one name, are one session', async () => {
 test('a mapping is given by its path, and is remembered with the other options', async () => {
   const { write, call, run, folder } = newHome();
   write('a.hprof', bytes);
-  write('mapping.txt', MAPPING);
+  write('zuördnung 顧.txt', `\ufeff${MAPPING.replaceAll('\n', '\r\n')}`);
   const { stderr } = await run(['call', 'open_heap_dump', 'path=a.hprof', 'mapping=gone.txt', 'reason=x']);
   expect(stderr).toContain(join(folder, 'gone.txt'));
-  await call('open_heap_dump', { path: 'a.hprof', mapping: 'mapping.txt', accounting: 'mat' });
+  await call('open_heap_dump', { path: 'a.hprof', mapping: 'zuördnung 顧.txt', accounting: 'mat' });
   expect(await call('heap_overview', { heapDump: 'a.hprof' })).toMatchObject({ accounting: 'mat' });
-  write('mapping.txt', 'the next build');
+  write('zuördnung 顧.txt', 'the next build');
   expect(await call('describe_object', { heapDump: 'a.hprof', object: cart })).toMatchObject({
     className: 'shop.Cart',
   });

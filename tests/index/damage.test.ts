@@ -147,7 +147,7 @@ test('an array of references that claims to be of bytes has no known class', asy
 
 test('a file that ends before its heap is refused, and not shown as an empty one', async () => {
   const bytes = new HprofBuilder().bytes();
-  await expect(openIndex(bytes.subarray(0, lastRecord(bytes, 0x1c)))).rejects.toThrow(/no (heap|objects)/i);
+  await expect(openIndex(bytes.subarray(0, lastRecord(bytes, 0x1c)))).rejects.toThrow(/no objects.*\.p0/);
 });
 
 test('an Android dump whose arrays lost their values, as KOOM writes it, keeps every size', async () => {

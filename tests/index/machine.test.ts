@@ -136,37 +136,45 @@ test('a longer chain wins once the shorter one has a demoted edge', async () => 
   expect(index.stepUp(holderByShared, to)).toBe(via);
 });
 
-test('records past 4 GiB are found, in a whole-heap record whose length has wrapped', async () => {
-  const dump = new HprofBuilder({ segmentBytes: Infinity });
-  const payload = dump.root(dump.primitives('byte', [1, 2, 3]));
-  const bytes = Buffer.from(dump.bytes());
-  let heapAt = 31;
-  while (bytes[heapAt] !== 0x1c && bytes[heapAt] !== 0x0c) heapAt += 9 + bytes.readUInt32BE(heapAt + 5);
-  bytes[heapAt] = 0x0c;
-  const end = heapAt + 9 + bytes.readUInt32BE(heapAt + 5);
+test.each(['a file', 'an archive'])(
+  'records past 4 GiB are found in %s, though the length of its heap has wrapped',
+  async (from) => {
+    const dump = new HprofBuilder({ segmentBytes: Infinity });
+    const payload = dump.root(dump.primitives('byte', [1, 2, 3]));
+    const bytes = Buffer.from(dump.bytes());
+    let heapAt = 31;
+    while (bytes[heapAt] !== 0x1c && bytes[heapAt] !== 0x0c) heapAt += 9 + bytes.readUInt32BE(heapAt + 5);
+    bytes[heapAt] = 0x0c;
+    const end = heapAt + 9 + bytes.readUInt32BE(heapAt + 5);
 
-  // Two arrays whose records take exactly 2 GiB each go first, and leave the stated length as it was.
-  const zeros = new Uint8Array(1 << 24);
-  async function* chunks() {
-    yield bytes.subarray(0, heapAt + 9);
-    for (const address of [1n << 40n, 1n << 41n]) {
-      const header = Buffer.alloc(18);
-      header.writeUInt8(0x23, 0);
-      header.writeBigUInt64BE(address, 1);
-      header.writeUInt32BE(2 ** 31 - 18, 13);
-      header.writeUInt8(8, 17);
-      yield header;
-      for (let left = 2 ** 31 - 18; left > 0; left -= zeros.length) yield zeros.subarray(0, left);
+    // Two arrays whose records take exactly 2 GiB each go first, and leave the stated length as it was.
+    const filler = new Uint8Array(1 << 24).fill(0x77);
+    async function* chunks() {
+      yield bytes.subarray(0, heapAt + 9);
+      for (const address of [1n << 40n, 1n << 41n]) {
+        const header = Buffer.alloc(18);
+        header.writeUInt8(0x23, 0);
+        header.writeBigUInt64BE(address, 1);
+        header.writeUInt32BE(2 ** 31 - 18, 13);
+        header.writeUInt8(8, 17);
+        yield header;
+        for (let left = 2 ** 31 - 18; left > 0; left -= filler.length) yield filler.subarray(0, left);
+      }
+      yield bytes.subarray(heapAt + 9, end);
     }
-    yield bytes.subarray(heapAt + 9, end);
-  }
-  const stream = { chunks, size: end + 2 ** 32, fractionRead: () => 0, warnings: [] };
-  const index = await buildIndex(stream, new Machine(coreModule), { accounting: 'jvm' });
+    const stream = {
+      chunks,
+      size: from === 'a file' ? end + 2 ** 32 : undefined,
+      fractionRead: () => 0,
+      warnings: [],
+    };
+    const index = await buildIndex(stream, new Machine(coreModule), { accounting: 'jvm' });
 
-  expect(index.summary.warnings).toEqual([]);
-  const offset = index.valuesOffsetOf(index.objectAt(payload.address)!)! - 2 ** 32;
-  expect([...bytes.subarray(offset, offset + 3)]).toEqual([1, 2, 3]);
-});
+    expect(index.summary.warnings).toEqual([]);
+    const offset = index.valuesOffsetOf(index.objectAt(payload.address)!)! - 2 ** 32;
+    expect([...bytes.subarray(offset, offset + 3)]).toEqual([1, 2, 3]);
+  },
+);
 
 test('on a large random graph, a sample of retained sets are those that marking without the object finds', async () => {
   const index = await openIndex(hostile('a random graph', 400_000));

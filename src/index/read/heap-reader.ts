@@ -27,6 +27,8 @@ export interface Assumptions {
   classes?: Map<Address, ClassDump>;
   /** KOOM leaves out the values of primitive arrays, though their segments' lengths still count them. */
   valuesStripped?: boolean;
+  /** An archive does not say how much it holds. */
+  fileBytes?: number;
 }
 
 /** An array that is read as it streams by, and staged once its last byte has come. */

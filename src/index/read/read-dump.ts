@@ -34,6 +34,10 @@ export async function readDump(
     readAll(new RecordReader(machine, stream, snapshot, assumptions), stream, task);
   let reader = await read(wanted, {});
   let assumptions: Assumptions = {};
+  if (reader.missedWrap) {
+    reader.heap?.staging.free();
+    reader = await read(wanted, (assumptions = { fileBytes: reader.bytesRead }));
+  }
   if (reader.header?.format === ANDROID_FORMAT && reader.damage.lostSomething) {
     const stripped = await read(wanted, { valuesStripped: true });
     const isBetter = objectsIn(stripped) > objectsIn(reader) && !stripped.damage.skippedSomething;

@@ -49,6 +49,8 @@ export class RecordReader {
   /** Nothing before this offset is wanted. */
   #skipUntil = 0;
   #awaitingEnd = false;
+  /** Where a heap of one record says that it ends, in a file whose size was not known by then. */
+  #uncheckedEnd: number | undefined;
   /** Where records stopped making sense, while a place to go on from is looked for. */
   #lost: { at: number; cause: string } | undefined;
 
@@ -65,6 +67,12 @@ export class RecordReader {
 
   get bytesRead(): number {
     return this.#offset + this.#filled;
+  }
+
+  /** Whether, now that the file's size is known, a length that was believed turns out to have wrapped. */
+  get missedWrap(): boolean {
+    const excess = this.bytesRead - (this.#uncheckedEnd ?? Infinity);
+    return excess > 0 && excess % 2 ** 32 === 0;
   }
 
   get #segmentEnd(): number {
@@ -265,10 +273,11 @@ export class RecordReader {
     const cursor = this.#cursor;
     if (statedLength === 0 && cursor.at === cursor.end) return false;
     const start = this.#offset + cursor.at;
-    const rest = (this.stream.size ?? Infinity) - start;
+    const rest = (this.assumptions.fileBytes ?? this.stream.size ?? Infinity) - start;
     // Some writers patch the length in afterwards, and old ones let it wrap.
     const neverPatched = statedLength === 0 && HEAP_ONLY_TAGS.includes(cursor.view.getUint8(cursor.at));
     const wrapped = tag === Tag.wholeHeap && rest % 2 ** 32 === statedLength;
+    if (tag === Tag.wholeHeap && rest === Infinity) this.#uncheckedEnd ??= start + statedLength;
     const end = neverPatched ? Infinity : start + (wrapped ? rest : statedLength);
 
     if (!this.#awaitingEnd) this.#startSnapshot();

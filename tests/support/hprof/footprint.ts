@@ -12,7 +12,7 @@ export const fieldBytes = (type: HeapClass, referenceBytes: number) =>
   sum(type.lineage.flatMap(({ fields }) => fields.map((field) => widthOf(field.type, referenceBytes))));
 
 /** The room that an object takes in memory, and so the distance to the next address. */
-export function footprint(object: HeapObject, { layout, android }: Dialect): number {
+export function footprint(object: HeapObject, { layout, android, unseenBytes = 0 }: Dialect): number {
   const { objectHeader, arrayHeader, reference, alignment } = layout;
   const align = (bytes: number) => roundUp(bytes, alignment);
   if (object instanceof HeapClass) {
@@ -24,7 +24,7 @@ export function footprint(object: HeapObject, { layout, android }: Dialect): num
     if (inline)
       return align(INLINE_ARRAY_OFFSET + Math.max(1, inline.length * widthOf(inline.elementType, 0)));
     // ART declares its header as fields of Object.
-    return align((android ? 0 : objectHeader) + fieldBytes(object.type, reference));
+    return align((android ? 0 : objectHeader) + unseenBytes + fieldBytes(object.type, reference));
   }
   if (object instanceof ObjectArray) {
     return align(roundUp(arrayHeader, reference) + object.elements.length * reference);

@@ -7,6 +7,8 @@ export interface Dialect {
   /** Spaces the addresses, from which a reader infers it again. */
   layout: ObjectLayout;
   android: boolean;
+  /** Gives each class the room that its instances take, as GraalVM does, with this much that no field shows. */
+  unseenBytes?: number;
   /** `java/lang/String` and `[I`, or `java.lang.String` and `int[]`. */
   names: 'internal' | 'dotted';
   strings: 'shared chars' | 'chars' | 'coded bytes' | 'inline chars' | 'inline bytes';

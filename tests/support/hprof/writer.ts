@@ -159,14 +159,18 @@ export class Writer {
   }
 
   #object(object: HeapObject) {
-    const { idSize } = this.dialect;
+    const { idSize, layout, unseenBytes } = this.dialect;
     const start = (tag: number) => this.encoder().u1(tag).id(object).u4(EMPTY_TRACE);
     if (object instanceof HeapClass) {
       const out = start(0x20)
         .id(object.superclass)
         .id(object.loader)
         .zeros(4 * idSize);
-      out.u4(fieldBytes(object, idSize)).u2(0).u2(object.statics.size);
+      const real = unseenBytes && layout.objectHeader + unseenBytes + fieldBytes(object, layout.reference);
+      out
+        .u4(real ?? fieldBytes(object, idSize))
+        .u2(0)
+        .u2(object.statics.size);
       for (const [name, value] of object.statics) {
         out.id(this.#name(name)).u1(TYPE_TAGS[typeOf(value)]).value(typeOf(value), value);
       }
