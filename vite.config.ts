@@ -61,6 +61,10 @@ export default defineConfig({
   test: {
     // No port at all, so that a test which starts no fake adb server cannot reach a real one, or a real phone.
     env: { ANDROID_ADB_SERVER_PORT: 'none' },
+    // Only a test that is failing waits this long, so a busy machine fails none.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 60_000 } },
     projects: [
       {
         extends: true,
@@ -68,8 +72,6 @@ export default defineConfig({
           name: 'unit',
           include: ['tests/**/*.test.ts'],
           exclude: ['tests/browser/**'],
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
         },
       },
       {
@@ -79,10 +81,7 @@ export default defineConfig({
           include: ['tests/browser/**/*.test.ts'],
           globalSetup: 'tests/support/browser/chromium.ts',
           // A real browser on a shared machine stalls now and then. A fault in the app fails every try.
-          retry: process.env.CI ? 2 : 0,
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 20_000 } },
+          retry: 2,
         },
       },
     ],

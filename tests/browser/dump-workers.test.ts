@@ -83,6 +83,7 @@ it('fails only the dump whose worker dies, which can then be opened again', asyn
   const [first] = dumpWorkers(app);
   await app.open(temporaryFile('first.hprof', bytes));
   await app.waitForDump('first.hprof', 'ready');
+  await app.call('take_note', { place: 'overview', text: 'Keep me' });
   await expect.poll(() => dumpWorkers(app).length).toBe(2);
   const second = dumpWorkers(app).find((worker) => worker !== first);
 
@@ -99,4 +100,7 @@ it('fails only the dump whose worker dies, which can then be opened again', asyn
   await app.waitForDump('first.hprof', 'failed');
   expect(await app.call('open_heap_dump', { path: 'first.hprof' })).toMatchObject({ fromCache: true });
   expect(await textIn(app, 'first.hprof')).toBe('first text');
+  expect((await app.call('read_notes', { heapDump: 'first.hprof' })).notes).toMatchObject([
+    { text: 'Keep me' },
+  ]);
 });

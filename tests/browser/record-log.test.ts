@@ -23,6 +23,7 @@ test('two tabs share notes live, rewrite one at once without loss, and keep it o
   await inFirst('take_note', { place: 'overview', text: 'Shared.' });
   await expect.poll(() => noteIn(inTab)).toEqual(['Shared.']);
 
+  for (const call of [inFirst, inTab]) await call('show', { place: 'overview' });
   // A transaction that stays open holds back both writes, so neither tab can have seen the other's.
   await tab.evaluate(async () => {
     const opening = indexedDB.open('holdfast-records');
@@ -35,7 +36,8 @@ test('two tabs share notes live, rewrite one at once without loss, and keep it o
     inFirst('take_note', { place: 'overview', text: 'First tab.', replace: true }),
     inTab('take_note', { place: 'overview', text: 'Second tab.', replace: true }),
   ];
-  await tab.waitForTimeout(500);
+  await app.page.getByText('First tab.').waitFor();
+  await tab.getByText('Second tab.').waitFor();
   await tab.evaluate(() => (window.released = true));
   await Promise.all(writes);
   const both = ['First tab.', 'Second tab.'];

@@ -58,7 +58,7 @@ describe.each(['ollama', 'openai', 'openrouter'] as const)('%s', (provider) => {
     expect((await ask('?', { patience: { nextSeconds: 0.05 } })).outcome).toMatchObject({ code: 'stalled' });
     const stopped = await ask('?', { onEvent: ({ delta }, run) => delta && run.stop() });
     expect(stopped).toMatchObject({ outcome: { kind: 'stopped' }, steps: [{ text: 'Hm' }] });
-    await expect.poll(() => server.openStreams, { timeout: 10_000 }).toBe(0);
+    await expect.poll(() => server.openStreams).toBe(0);
   });
 
   test('a rate limit is waited out if it is short, and explained if it is not', async () => {

@@ -32,7 +32,7 @@ export async function startOllama() {
   const server = spawn(OLLAMA!, ['serve'], { env, stdio: 'ignore' });
   const exited = once(server, 'exit');
   onTestFinished(async () => void (server.kill(), await exited));
-  await expect.poll(() => fetch(url).then(({ ok }) => ok), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => fetch(url).then(({ ok }) => ok)).toBe(true);
 
   writeFileSync(join(home, 'toy.gguf'), toyModel(`<tool_call>${JSON.stringify(CALL)}</tool_call>`));
   for (const [name, template] of [

@@ -45,4 +45,4 @@ test('a real Ollama lists, calls tools, and refuses what does not fit', async ({
   expect(await firstPiece('toy', compatible)).toMatchObject({
     calls: [{ name: 'histogram', arguments: expect.stringContaining('"limit":10') }],
   });
-}, 120_000);
+});

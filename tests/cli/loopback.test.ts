@@ -65,7 +65,7 @@ test('a window reads the files that it was given, and no others', async () => {
   const presented = [];
   const window = { welcome() {}, exchangeRecords() {}, present: (files) => void presented.push(...files) };
   const remote: any = callsOver(socket(code), window, 'gone');
-  await expect.poll(() => presented, { timeout: 30_000 }).toHaveLength(1);
+  await expect.poll(() => presented).toHaveLength(1);
   const [{ url, size, modified }] = presented;
   const range = `${url}&size=${size}&modified=${modified}&start=5&end=50`;
   expect(await (await fetch(range)).bytes()).toEqual(bytes.subarray(5, 50));

@@ -42,7 +42,7 @@ test('a dump on the command line is listed as indexing, and a missing one as fai
     { id: 2, method: 'tools/call', params: { name: 'open_heap_dumps', arguments: { reason: 'a test' } } },
   ];
   for (const request of requests) child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...request })}\n`);
-  await expect.poll(() => output.stdout.split('\n'), { timeout: 30_000 }).toHaveLength(3);
+  await expect.poll(() => output.stdout.split('\n')).toHaveLength(3);
   const { dumps } = JSON.parse(output.stdout.split('\n')[1]).result.structuredContent;
   expect(dumps.toSorted((a, b) => a.state.localeCompare(b.state))).toMatchObject([
     { state: 'failed', problem: `There is no file at ${join(folder, 'gone.hprof')}.` },
@@ -59,7 +59,8 @@ test.each([[['--no-ui']], [[]]])(
     const listed = () => readdirSync(join(home, 'servers'));
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       const { child, ended } = start(['mcp', ...flags]);
-      await expect.poll(listed, { timeout: 30_000 }).toHaveLength(1);
+      // By name, for the file is written under another first.
+      await expect.poll(listed).toEqual([String(child.pid)]);
       child.kill(signal);
       expect(await ended).toEqual({ code: signal === 'SIGTERM' ? 0 : null, stdout: '', stderr: '' });
       expect(listed()).toHaveLength(signal === 'SIGTERM' ? 0 : 1);

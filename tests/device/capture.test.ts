@@ -5,7 +5,6 @@ import { overUsb, throughServer } from '../support/android/devices';
 import { Phone } from '../support/android/phone';
 
 const never = () => new Promise(() => {});
-const eventually = (check) => expect.poll(check, { timeout: 20_000 });
 
 describe.each([
   ['over USB', overUsb],
@@ -25,7 +24,7 @@ describe.each([
       dump: (process: string | number = 'com.example.shop', more = {}) =>
         reach.devices.dumpHeap(phone.serial, process, { ...task, ...more }),
       async expectNothingLeft() {
-        await eventually(reach.isReleased).toBe(true);
+        await expect.poll(reach.isReleased).toBe(true);
         expect([...phone.files.keys(), ...readdirSync(reach.folder)]).toEqual([]);
       },
     };
@@ -53,7 +52,7 @@ describe.each([
       totalBytes: phone.heap.length,
     });
     expect(phone.files.size).toBe(0);
-    await eventually(isReleased).toBe(true);
+    await expect.poll(isReleased).toBe(true);
   });
 
   test.each([23, 35])(
@@ -182,7 +181,7 @@ describe.each([
     const { phone, dump, survey, unplug, plugIn, isReleased } = await start({ survivesHangUp: false });
     phone.whilePulling = () => void unplug();
     await expect(dump()).rejects.toThrow('lost');
-    await eventually(isReleased).toBe(true);
+    await expect.poll(isReleased).toBe(true);
     expect(phone.files.size).toBe(1);
     const others = [`holdfast-${Date.now()}-0123abcd.hprof`, 'mine.hprof'];
     for (const name of [...others, 'holdfast-1700000000000-0123abcd.hprof'])

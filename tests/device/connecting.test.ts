@@ -4,7 +4,6 @@ import { newKey, overUsb, throughServer } from '../support/android/devices';
 import { Phone } from '../support/android/phone';
 
 const task = { signal: new AbortController().signal };
-const eventually = (check) => expect.poll(check, { timeout: 20_000 });
 
 test('a key is offered once, proves itself by signature after that, and is no use to another computer', async () => {
   const phone = new Phone();
@@ -13,7 +12,7 @@ test('a key is offered once, proves itself by signature after that, and is no us
   expect(cable.daemon).toMatchObject({ questions: 1, signaturesAccepted: 0 });
   await devices.survey(phone.serial, task);
   expect(cable.daemon).toMatchObject({ questions: 1, signaturesAccepted: 1 });
-  await eventually(isReleased).toBe(true);
+  await expect.poll(isReleased).toBe(true);
   await overUsb(phone, { key: newKey(), cable }).devices.survey(phone.serial, task);
   expect(cable.daemon).toMatchObject({ questions: 2, signaturesAccepted: 1 });
   expect(phone.violations).toEqual([]);
@@ -28,14 +27,14 @@ test('a device that asks is waited for, and asks once while it is held', async (
   const patient = { ...task, onAsking: () => told++ };
   devices.hold(phone.serial, leaving.signal);
   const surveyed = devices.survey(phone.serial, patient);
-  await eventually(() => [told, cable.daemon.asking]).toEqual([1, 'test@here']);
+  await expect.poll(() => [told, cable.daemon.asking]).toEqual([1, 'test@here']);
   expect(phone.commands).toEqual([]);
   cable.daemon.accept({ always: false });
   await surveyed;
   await devices.dumpHeap(phone.serial, 4321, patient);
   expect([told, cable.daemon.questions]).toEqual([1, 1]);
   leaving.abort();
-  await eventually(isReleased).toBe(true);
+  await expect.poll(isReleased).toBe(true);
 });
 
 test('an agent is told of a question that nobody answers, and the device is let go', async () => {
@@ -43,7 +42,7 @@ test('an agent is told of a question that nobody answers, and the device is let 
   const { devices, cable, isReleased } = overUsb(phone);
   cable.daemon.acceptsKeys = false;
   await expect(devices.survey(phone.serial, task)).rejects.toThrow(/not authorised.*Allow USB debugging/);
-  await eventually(isReleased).toBe(true);
+  await expect.poll(isReleased).toBe(true);
 });
 
 test.each([

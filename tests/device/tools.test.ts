@@ -45,7 +45,7 @@ test('a call that is cancelled leaves no dump, here or on the device', async () 
   const stop = new AbortController();
   phone.whilePulling = () => void stop.abort();
   expect((await agent().result('dump_heap', { process: 4321 }, stop.signal)).isError).toBe(true);
-  await expect.poll(isReleased, { timeout: 20_000 }).toBe(true);
+  await expect.poll(isReleased).toBe(true);
   expect([phone.files.size, dumps.open.value.length]).toEqual([0, 0]);
 });
 

@@ -11,7 +11,7 @@ describe.skipIf(jdks.length === 0).each(jdks)('a dump of JDK $version', (jdk) =>
   let heap;
   beforeAll(async () => {
     heap = await openHeap(await javaDump(source, { jdk }));
-  }, 120_000);
+  });
 
   async function samplesIn(list) {
     const { elements } = await answer(heap, 'collectionContents', {

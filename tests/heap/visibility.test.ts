@@ -90,7 +90,7 @@ describe.skipIf(jdks.length === 0).each(ends)('credentials planted on JDK $versi
   let heap;
   beforeAll(async () => {
     heap = await openHeap(await javaDump(SOURCE, { jdk }));
-  }, 120_000);
+  });
   const planted = (text) =>
     [...new Set(text.match(/(?<=ZqX)\d+(?=hush)/g))].map(Number).sort((a, b) => a - b);
 

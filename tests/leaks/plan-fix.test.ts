@@ -11,7 +11,7 @@ function* subsets<T>(items: T[], size: number, from = 0): Generator<T[]> {
     for (const rest of subsets(items, size - 1, at + 1)) yield [items[at], ...rest];
 }
 
-test('equals brute force on random graphs', { timeout: 120_000 }, async () => {
+test('equals brute force on random graphs', async () => {
   const sizes = new Set<number | undefined>();
   for (let seed = 1; seed <= 80; seed++) {
     const random = seededRandom(seed);

@@ -13,8 +13,6 @@ import {
   THREAD_LOCAL,
 } from './programs';
 
-const SLOW = { timeout: 120_000 };
-
 /** Records EXPECTED on the step above the first STUCK one, as the method says, and concludes. */
 async function blameHolder(agent, stuck) {
   expect(await agent.notConcluded(stuck)).toContain('UNKNOWN objects lie between');
@@ -23,7 +21,7 @@ async function blameHolder(agent, stuck) {
   return agent.conclude(stuck);
 }
 
-describe.skipIf(!hasJdk)('a real JVM', SLOW, () => {
+describe.skipIf(!hasJdk)('a real JVM', () => {
   test.each([
     [
       'a listener that is never removed',
@@ -110,7 +108,7 @@ describe.skipIf(!hasJdk)('a real JVM', SLOW, () => {
   });
 });
 
-describe.skipIf(!hasJdk || !hasTomcat)('a web app redeployed in Tomcat (needs tomcat10-common)', SLOW, () => {
+describe.skipIf(!hasJdk || !hasTomcat)('a web app redeployed in Tomcat (needs tomcat10-common)', () => {
   test.each([
     ['a shutdown hook', SHUTDOWN_HOOK, 'IdentityHashMap[x]', undefined],
     [

@@ -140,7 +140,7 @@ test('a dump that could not be cached is queried all the same', async () => {
   const [dump] = await inProcessDumps(profile).openFiles([
     { file: temporaryFile('shop.hprof', shop().dump.bytes()) },
   ]);
-  await expect.poll(() => dump.cacheProblem.value, { timeout: 20_000 }).toContain('no room');
+  await expect.poll(() => dump.cacheProblem.value).toContain('no room');
   expect((await sqlOf(dump).page(TOTAL, ALL)).rows).toEqual([[4_498_500]]);
 });
 
@@ -148,7 +148,7 @@ test('a dump that is reopened without its file answers from the index, and asks 
   const profile = newProfile();
   const file = temporaryFile('shop.hprof', shop().dump.bytes());
   const [first] = await inProcessDumps(profile).openFiles([{ file, handle: file }]);
-  await expect.poll(() => first.state.value, { timeout: 20_000 }).toBe('ready');
+  await expect.poll(() => first.state.value).toBe('ready');
   const dump = await inProcessDumps(profile, { permitted: false }).openNamed('shop.hprof');
 
   const notes = { ...TOTAL, sql: 'SELECT COUNT(note) FROM "app.Shop$Order"' };

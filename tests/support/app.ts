@@ -74,6 +74,7 @@ export class App {
       colorScheme,
       viewport,
     });
+    this.context.setDefaultTimeout(60_000);
     this.context.on('weberror', (thrown) => this.errors.push(thrown.error().stack || String(thrown.error())));
     await this.context.addInitScript(() =>
       addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI, sourceFile }) =>

@@ -1,6 +1,6 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { gzipInMembers, temporaryFile, temporaryFolder } from '../support/files';
 import { HprofBuilder } from '../support/hprof-builder';
 import { inProcessDumps, newProfile } from '../support/in-process-dumps';
@@ -8,7 +8,7 @@ import { dumpHolding } from '../support/small-dumps';
 
 const { bytes, holder } = dumpHolding('first text');
 const pick = (path) => ({ file: path, handle: path });
-const cached = (dump) => vi.waitFor(() => expect(dump.state.value).toBe('ready'), { timeout: 30_000 });
+const cached = (dump) => expect.poll(() => dump.state.value).toBe('ready');
 
 async function open(dumps, path, options?) {
   const [dump] = await dumps.openFiles([pick(path)], options);

@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { METHOD } from '../../src/tools/method';
 import { defineTool } from '../../src/tools/registry/tool';
 import { HprofBuilder } from '../support/hprof-builder';
@@ -22,7 +22,7 @@ function slowTool() {
       new Promise((release) => runs.push({ signal, release: () => release({ done: true }) })),
     sentence: () => ['Waited'],
   });
-  return { tool, runs, started: (count) => vi.waitFor(() => expect(runs).toHaveLength(count)) };
+  return { tool, runs, started: (count) => expect.poll(() => runs, { interval: 5 }).toHaveLength(count) };
 }
 
 test('a refusal names the fault and what the tool takes, and is logged', async () => {

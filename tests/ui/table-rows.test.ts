@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { rowCount, stretchesIn, withNode } from '../../src/ui/maps/unfolded-tree';
 import { RowPages } from '../../src/ui/widgets/table/row-pages';
 import { MOST_SLOTS, rowOfSlot, slotOfRow } from '../../src/ui/widgets/table/row-slots';
@@ -23,7 +23,7 @@ test('a fast scroll fetches where it began and where it ended', async () => {
     return { total: 1e8, rows: Array.from({ length: limit }, (_, i) => offset + i) };
   });
   for (let first = 0; first <= 1e7; first += 1e5) pages.want(first, first + 30);
-  await vi.waitFor(() => expect(pages.at(1e7 + 7)).toBe(1e7 + 7));
+  await expect.poll(() => pages.at(1e7 + 7)).toBe(1e7 + 7);
   expect(offsets).toEqual([0, 1e7]);
 });
 

@@ -100,7 +100,7 @@ test('a real Ollama draws the same chart', async ({ skip }) => {
   const [url, { app, page }] = await Promise.all([startOllama(), openChat()]);
   await connect(page, url, 'toy:latest');
   await page.getByRole('button', { name: TOP_TEN }).click();
-  await page.getByRole('button', { name: 'Run details' }).waitFor({ timeout: 60_000 });
+  await page.getByRole('button', { name: 'Run details' }).waitFor();
   await expectTopTen(app);
   checkEvents(await eventsOfRun(page));
 });

@@ -56,7 +56,6 @@ test.each([
 
 test.skipIf(process.platform === 'win32')(
   'opening and closing twenty dumps returns their memory',
-  { timeout: 300_000 },
   async () => {
     const app = await openApp();
     const [devtools, browser] = await Promise.all([

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { App, openApp } from '../../support/app';
 import { SAMPLE } from '../../support/files';
@@ -33,7 +32,6 @@ describe('after each of these the dump is open and the next query works', () => 
   test('cancel_query stops a query, and the dump answers others meanwhile', async () => {
     await app.page.getByRole('link', { name: 'Histogram', exact: true }).waitFor();
     const running = app.refusal('sql_query', { sql: ENDLESS['cross join'] });
-    await sleep(300);
     await app.page.getByRole('link', { name: 'Histogram', exact: true }).click();
     await app.page.getByRole('grid', { name: 'Histogram' }).getByRole('link').first().waitFor();
     await app.call('cancel_query');
@@ -78,7 +76,7 @@ test('the engine is not loaded before its first use, and that may be offline', a
         .join(),
     ),
   ).not.toContain('duckdb');
-  await expect.poll(() => app.page.evaluate(isStored), { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => app.page.evaluate(isStored)).toBe(true);
   await app.restart({ offline: true });
   await app.open(SAMPLE);
   expect((await app.call('sql_query', SESSIONS)).rows).toEqual([[1200, 1200]]);

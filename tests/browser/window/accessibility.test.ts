@@ -7,7 +7,7 @@ import { openApp } from '../../support/app';
 import { SAMPLE, temporaryFile } from '../../support/files';
 import { heading, textOf, writeNote } from './shop';
 
-test('axe finds no serious problem on any screen, in either theme', { timeout: 300_000 }, async () => {
+test('axe finds no serious problem on any screen, in either theme', async () => {
   const app = await openApp();
   const { page } = app;
   await page.evaluate(axe.source);

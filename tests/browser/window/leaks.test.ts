@@ -13,8 +13,6 @@ import { temporaryFile } from '../../support/files';
 import { hasJdk, javaDump } from '../../support/java';
 import { chainPane, heading, notePane, objectPane, showObject, showScreen, textOf } from './shop';
 
-const SLOW = { timeout: 120_000 };
-
 async function record({ page }: App, badge, verdict: string, reason: string) {
   await badge.click();
   const dialog = page.getByRole('dialog', { name: /^Verdict on/ });
@@ -39,7 +37,7 @@ async function blameHolderAndConclude(app: App, faultyReference: string) {
   await textOf(notePane(app)).toContain(`Faulty reference: ${faultyReference}`);
 }
 
-describe.skipIf(!hasJdk)('a person concludes', SLOW, () => {
+describe.skipIf(!hasJdk)('a person concludes', () => {
   test.each([
     ['a listener', LISTENER, 'Main$Session', 'ArrayList[x]'],
     ['a thread local', THREAD_LOCAL, 'Main$Request', 'ThreadLocal$ThreadLocalMap$Entry.value'],
@@ -62,48 +60,42 @@ describe.skipIf(!hasJdk)('a person concludes', SLOW, () => {
   });
 });
 
-test(
-  'a person and an agent share verdicts, which persist, and a contradiction is put to the person',
-  SLOW,
-  async () => {
-    const { dump, stuck, owner, key } = SCENARIOS['cache-never-evicts']();
-    const app = await openApp();
-    const file = temporaryFile('app.hprof', dump.bytes());
-    await app.open(file);
-    await showObject(app, stuck);
-    const loader = (await app.call('chain_from_gc_root', { object: stuck.hex })).steps[1];
-    await app.call('set_verdict', { object: loader.address, verdict: 'STUCK', reason: '<b>a hunch</b>' });
-    await textOf(chainPane(app)).toContain('Leak solved ImageLoader.INSTANCE');
+test('a person and an agent share verdicts, which persist, and a contradiction is put to the person', async () => {
+  const { dump, stuck, owner, key } = SCENARIOS['cache-never-evicts']();
+  const app = await openApp();
+  const file = temporaryFile('app.hprof', dump.bytes());
+  await app.open(file);
+  await showObject(app, stuck);
+  const loader = (await app.call('chain_from_gc_root', { object: stuck.hex })).steps[1];
+  await app.call('set_verdict', { object: loader.address, verdict: 'STUCK', reason: '<b>a hunch</b>' });
+  await textOf(chainPane(app)).toContain('Leak solved ImageLoader.INSTANCE');
 
-    const badge = chainPane(app).getByRole('button', { name: /verdict on CacheEntry/ });
-    const dialog = await record(app, badge, 'EXPECTED', 'A cache keeps its entries.');
-    await textOf(dialog.getByRole('alert')).toMatch(
-      /ImageLoader 0x\w+ is above it.*"<b>a hunch<\/b>".*become EXPECTED/,
-    );
-    expect((await app.call('describe_object', { object: owner.hex })).verdict).toBe('UNKNOWN');
-    await dialog.getByRole('button', { name: 'Overrule and record' }).click();
-    await textOf(chainPane(app)).toContain(`Leak solved ${key}`);
+  const badge = chainPane(app).getByRole('button', { name: /verdict on CacheEntry/ });
+  const dialog = await record(app, badge, 'EXPECTED', 'A cache keeps its entries.');
+  await textOf(dialog.getByRole('alert')).toMatch(
+    /ImageLoader 0x\w+ is above it.*"<b>a hunch<\/b>".*become EXPECTED/,
+  );
+  expect((await app.call('describe_object', { object: owner.hex })).verdict).toBe('UNKNOWN');
+  await dialog.getByRole('button', { name: 'Overrule and record' }).click();
+  await textOf(chainPane(app)).toContain(`Leak solved ${key}`);
 
-    await chainPane(app).getByRole('button', { name: 'Ways it is held' }).click();
-    await textOf(chainPane(app)).toContain('1 of 1');
-    await chainPane(app).getByRole('button', { name: 'Plan a fix' }).click();
-    await textOf(app.page.locator('.middle')).toMatch(
-      /Clear 1 field to free 20\.\d kB.*CacheEntry\.activity/,
-    );
+  await chainPane(app).getByRole('button', { name: 'Ways it is held' }).click();
+  await textOf(chainPane(app)).toContain('1 of 1');
+  await chainPane(app).getByRole('button', { name: 'Plan a fix' }).click();
+  await textOf(app.page.locator('.middle')).toMatch(/Clear 1 field to free 20\.\d kB.*CacheEntry\.activity/);
 
-    await app.restart();
-    await app.open(file);
-    await showScreen(app, 'Leaks');
-    await textOf(app.page.locator('.leak-card')).toContain(`${key} Leak solved`);
-    await app.context.grantPermissions(['clipboard-read', 'clipboard-write']);
-    await app.page.getByRole('button', { name: 'Copy trace' }).click();
-    await expect
-      .poll(() => app.page.evaluate(() => navigator.clipboard.readText()))
-      .toContain('╰→ com.example.MainActivity instance');
-  },
-);
+  await app.restart();
+  await app.open(file);
+  await showScreen(app, 'Leaks');
+  await textOf(app.page.locator('.leak-card')).toContain(`${key} Leak solved`);
+  await app.context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.page.getByRole('button', { name: 'Copy trace' }).click();
+  await expect
+    .poll(() => app.page.evaluate(() => navigator.clipboard.readText()))
+    .toContain('╰→ com.example.MainActivity instance');
+});
 
-test('bitmaps are drawn in the list, the object pane and the map', SLOW, async () => {
+test('bitmaps are drawn in the list, the object pane and the map', async () => {
   const { dump, keep } = androidApp({ api: 25 });
   const magenta = Buffer.alloc(200 * 200 * 4, Buffer.from([255, 0, 255, 255]));
   const bitmap = () =>

@@ -38,7 +38,6 @@ beforeAll(async () => {
 });
 afterAll(() => app.stop().finally(() => rmSync(folder, { recursive: true })));
 
-const eventually = (read) => expect.poll(read, { timeout: 15_000 });
 const link = (name) => app.page.getByRole('link', { name, exact: true }).first();
 const button = (name) => app.page.getByRole('button', { name, exact: true });
 const activeRow = () => app.page.locator('.vtable-row.active').innerText();
@@ -56,7 +55,7 @@ async function press(...keys) {
 async function showMap(view) {
   await link('Dominators').click();
   await button(view).click();
-  await eventually(crumb).toBe('Whole heap');
+  await expect.poll(crumb).toBe('Whole heap');
 }
 
 describe('the map', () => {
@@ -65,20 +64,20 @@ describe('the map', () => {
     await drawn();
     const { x, y, width, height } = await app.page.locator('.chart').boundingBox();
     await app.page.mouse.move(x + width / 4, y + height / 2);
-    await eventually(card).toMatch(/byte\[\] ×300[^]*6\.00 MB/);
+    await expect.poll(card).toMatch(/byte\[\] ×300[^]*6\.00 MB/);
     expect(decodeURIComponent(await app.page.locator('.chart a').getAttribute('href'))).toContain(
       'shop.Session;byte[]',
     );
     await app.page.mouse.click(x + width / 4, y + height / 2);
-    await eventually(crumb).toBe('all byte[]');
+    await expect.poll(crumb).toBe('all byte[]');
     await drawn();
     await app.page.locator('.chart').click();
-    await eventually(footer).toContain('300 rows');
+    await expect.poll(footer).toContain('300 rows');
     await button('2 more').click();
     await app.page.getByRole('navigation', { name: 'Breadcrumb' }).getByText('sessions: ArrayList').click();
-    await eventually(crumb).toBe('sessions: ArrayList');
+    await expect.poll(crumb).toBe('sessions: ArrayList');
     await app.page.goBack();
-    await eventually(crumb).toBe('all byte[]');
+    await expect.poll(crumb).toBe('all byte[]');
   });
 
   test.each(['Treemap', 'Rings', 'Flame'])('%s works by keyboard alone', async (view) => {
@@ -86,26 +85,24 @@ describe('the map', () => {
     await drawn();
     await button('Table').focus();
     await press('Tab');
-    await eventually(card).toMatch(/^Store/);
+    await expect.poll(card).toMatch(/^Store/);
     await press('ArrowDown', 'ArrowRight');
-    await eventually(card).toMatch(/^items: Object\[60000\]/);
+    await expect.poll(card).toMatch(/^items: Object\[60000\]/);
     await press('Enter');
-    await eventually(crumb).toBe('items: Object[60000]');
+    await expect.poll(crumb).toBe('items: Object[60000]');
     await press('Backspace');
-    await eventually(crumb).toBe('Store');
+    await expect.poll(crumb).toBe('Store');
   });
 
   test('colours by strength, and leads into the garbage', async () => {
     await showMap('Flame');
     await app.page.getByLabel('Colour by', { exact: true }).selectOption('strength');
-    await eventually(() => app.page.locator('.map-legend li').allInnerTexts()).toEqual([
-      'strong',
-      'soft',
-      'unreachable',
-    ]);
+    await expect
+      .poll(() => app.page.locator('.map-legend li').allInnerTexts())
+      .toEqual(['strong', 'soft', 'unreachable']);
     const { x, y, width } = await app.page.locator('.chart').boundingBox();
     await app.page.mouse.click(x + width - 8, y + 2.5 * 34);
-    await eventually(() => rows().allInnerTexts()).toEqual([expect.stringContaining('char[200000]')]);
+    await expect.poll(() => rows().allInnerTexts()).toEqual([expect.stringContaining('char[200000]')]);
   });
 
   test('has a pixel for each of a dense screen', async () => {
@@ -118,14 +115,14 @@ describe('the map', () => {
         .locator('.chart canvas')
         .first()
         .evaluate((canvas) => canvas.width / canvas.clientWidth);
-    await eventually(density).toBe(2);
+    await expect.poll(density).toBe(2);
     await devtools.detach();
     await app.page.setViewportSize({ width: 1440, height: 880 });
   });
 
   test('unfolds as a table', async () => {
     await showMap('Table');
-    await eventually(() => rows().last().innerText()).toContain('Garbage');
+    await expect.poll(() => rows().last().innerText()).toContain('Garbage');
     const before = await rows().count();
     await app.page.getByRole('treegrid').focus();
     for (const [keys, text] of [
@@ -142,7 +139,7 @@ describe('the map', () => {
       [['ArrowLeft'], `${before + 4} rows`],
     ]) {
       await press(...keys);
-      await eventually(text.endsWith('rows') ? footer : activeRow).toContain(text);
+      await expect.poll(text.endsWith('rows') ? footer : activeRow).toContain(text);
     }
     await app.page.evaluate(axe.source);
     expect(await app.page.evaluate(async () => (await (window as any).axe.run('.map')).violations)).toEqual(
@@ -156,15 +153,15 @@ describe('the histogram', () => {
     await link('Histogram').click();
     await app.page.getByLabel('Filter classes').fill('^(shop|stock)');
     const names = () => rows().getByRole('link').allInnerTexts();
-    await eventually(names).toEqual(['Store shop', 'Session shop', 'Item stock']);
+    await expect.poll(names).toEqual(['Store shop', 'Session shop', 'Item stock']);
     await button('Objects').click();
-    await eventually(names).toEqual(['Item stock', 'Session shop', 'Store shop']);
+    await expect.poll(names).toEqual(['Item stock', 'Session shop', 'Store shop']);
     expect(await footer()).toContain('3 classes · 60,301 objects');
     await button('Package').click();
-    await eventually(names).toEqual(['stock', 'shop']);
+    await expect.poll(names).toEqual(['stock', 'shop']);
     await link('shop').click();
     await link('Session shop').click();
-    await eventually(footer).toContain('300 objects');
+    await expect.poll(footer).toContain('300 objects');
   });
 
   test('says why a filter finds nothing', async () => {
@@ -172,9 +169,9 @@ describe('the histogram', () => {
     await app.page.getByLabel('Filter classes').fill('Nowhere');
     await app.page.getByText('No class matches “Nowhere”').waitFor();
     await app.page.getByLabel('Filter classes').fill('(unclosed');
-    await eventually(() => app.page.locator('.vtable').getByRole('alert').innerText()).toContain(
-      'not a regular expression',
-    );
+    await expect
+      .poll(() => app.page.locator('.vtable').getByRole('alert').innerText())
+      .toContain('not a regular expression');
   });
 });
 
@@ -182,10 +179,10 @@ describe('the object list', () => {
   test('finds by address and by text, and exports with formulas defused', async () => {
     await link('Objects').click();
     await app.page.getByLabel('Class or address').fill(heap.store.hex);
-    await eventually(() => rows().allInnerTexts()).toEqual([expect.stringContaining('Store')]);
+    await expect.poll(() => rows().allInnerTexts()).toEqual([expect.stringContaining('Store')]);
     await app.page.getByLabel('Class or address').fill('');
     await app.page.getByLabel('String contains').fill('cmd');
-    await eventually(() => rows().allInnerTexts()).toEqual([expect.stringContaining('=cmd|calc')]);
+    await expect.poll(() => rows().allInnerTexts()).toEqual([expect.stringContaining('=cmd|calc')]);
     const [download] = await Promise.all([app.page.waitForEvent('download'), button('Export CSV').click()]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(
       /^\uFEFF"Address",.*\r\n"0x\w+","java.lang.String","'=cmd\|calc",24,56\r\n$/,
@@ -195,7 +192,7 @@ describe('the object list', () => {
   test('scrolls through more rows than fit in an element, a row at a time', async () => {
     await link('Objects').click();
     await app.page.getByLabel('Class or address').fill('stock.Item');
-    await eventually(footer).toContain('60,000 objects');
+    await expect.poll(footer).toContain('60,000 objects');
     const grid = app.page.getByRole('grid', { name: 'Objects' });
     const topRow = () =>
       grid.evaluate((element) => {
@@ -203,17 +200,17 @@ describe('the object list', () => {
         return Number(document.elementFromPoint(left + 5, top + 40).closest('[role=row]')?.ariaRowIndex);
       });
     await grid.evaluate((element) => (element.scrollTop = 0.75 * element.scrollHeight));
-    await eventually(topRow).toBeGreaterThan(0.75 * ITEMS);
+    await expect.poll(topRow).toBeGreaterThan(0.75 * ITEMS);
     const before = await topRow();
     await grid.hover();
     await app.page.mouse.wheel(0, 10 * 26);
-    await eventually(topRow).toBe(before + 10);
+    await expect.poll(topRow).toBe(before + 10);
     await grid.focus();
     await press('End');
-    await eventually(activeRow).toContain(heap.items.at(-1).hex);
+    await expect.poll(activeRow).toContain(heap.items.at(-1).hex);
     await press('Shift+ArrowUp', 'Shift+ArrowUp');
-    await eventually(footer).toContain('3 selected');
+    await expect.poll(footer).toContain('3 selected');
     await press('Enter');
-    await eventually(() => app.page.url()).toContain(heap.items.at(-3).hex);
+    await expect.poll(() => app.page.url()).toContain(heap.items.at(-3).hex);
   });
 });
