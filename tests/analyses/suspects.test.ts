@@ -141,6 +141,36 @@ test('a variable of the platform’s is traced to the program’s frame, and lis
   expect([buffer, list].map(localsOf)).toEqual([['byte[]'], ['java.util.ArrayList']]);
 });
 
+test('many threads are said to be in one place, with what they hold', async () => {
+  const dump = new HprofBuilder();
+  for (let n = 0; n < 20; n++) {
+    dump.thread(`http-${n}`, [
+      { at: 'java.lang.Thread.sleep(Thread.java:1)', locals: [] },
+      { at: 'app.Uploads.handle(Uploads.java:10)', locals: [dump.primitives('byte', 500_000)] },
+    ]);
+  }
+  expect((await suspectsOf(dump)).suspects[0].summary).toMatch(
+    /^20 Thread objects hold .* Most are in app.Uploads.handle\S+ They hold 20 byte\[\] arrays \(10.0 MB\)/,
+  );
+});
+
+test.skipIf(!hasJdk)('a list that a thread is walking is still traced to its field', async () => {
+  const source = `import java.util.*;
+    public class Main {
+      static class Price { long[] history = new long[20]; }
+      static final List<Price> PRICES = new LinkedList<>();
+      public static void main(String[] a) throws Exception {
+        for (int i = 0; i < 50_000; i++) PRICES.add(new Price());
+        Iterator<Price> walk = PRICES.listIterator(49_999);
+        Dump.now();
+        walk.next();
+      }
+    }`;
+  expect((await suspectsOf(await javaDump(source))).suspects[0].summary).toMatch(
+    /^50,000 LinkedList\$Node objects hold .* the static field Main.PRICES.* They hold 50,000 Main\$Price objects/,
+  );
+});
+
 test('the sample is led by its leak', async () => {
   expect((await suspectsOf(SAMPLE)).suspects[0].summary).toMatch(
     /^The field PriceFeed.listeners holds .* 1,175 Session objects/,

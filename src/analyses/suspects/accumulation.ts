@@ -1,5 +1,4 @@
 import type { Heap } from '../../heap/heap';
-import { isPlatform } from '../../heap/platform-classes';
 import type { ClassRecord, ObjectId } from '../../index/model';
 import { checkpoint, type Task } from '../../index/task';
 import { crowdsBelow, familyAt, type Member } from '../dominators/family';
@@ -19,11 +18,11 @@ const LONGEST_DESCENT = 200;
 const MOST_CHAINS = 0.8;
 /** Of all the chains together. Members that lie further down a list have no say. */
 const MOST_CHAIN_STEPS = 20_000;
+/** Of the one chain that is then followed up its list. The overview waits for it. */
+const LONGEST_LIST = 2_000_000;
 
 /** Enough to see through a map's table, its nodes and a lambda or a reference. */
 const CONTENT_LEVELS = 4;
-/** Enough to see through a queue's nodes, a task, its adapter and a lambda. */
-const PAYLOAD_LEVELS = 7;
 const LEAST_CONTENT_SHARE = 0.05;
 
 export interface Descent {
@@ -68,6 +67,18 @@ export async function meetingPoint(heap: Heap, members: Member[], task: Task): P
   }
   const isCommon = (step: ObjectId) => passing.get(step)! >= MOST_CHAINS * members.length;
   return chains.map((chain) => chain.find(isCommon)).find((step) => step !== undefined);
+}
+
+/** The first link of the list that an object is a link of. Undefined if no object of its own class holds it. */
+export async function headOfList(heap: Heap, link: ObjectId, task: Task): Promise<ObjectId | undefined> {
+  const { id } = heap.classes.of(link);
+  for (let head = link, steps = 0; steps < LONGEST_LIST; steps++) {
+    const above = heap.index.holderOf(head);
+    if (above === undefined || heap.classes.of(above).id !== id) return steps > 0 ? head : undefined;
+    head = above;
+    if (steps % 4096 === 0) await checkpoint(task);
+  }
+  return undefined;
 }
 
 /** Or part of one, or a program's own subclass of one. */
@@ -148,33 +159,4 @@ export async function contentsOf(
   return [...byGroup.values(), ...singles]
     .filter(({ retainedBytes }) => retainedBytes >= leastBytes)
     .sort((a, b) => b.retainedBytes - a.retainedBytes);
-}
-
-/**
- * The program's own objects inside a crowd of the platform's wrappers. That a queue is full of `FutureTask` objects
- * does not say whose they are.
- */
-export async function payloadOf(
-  heap: Heap,
-  view: DominatorView,
-  point: Member,
-  wrappers: Content,
-  task: Task,
-): Promise<Content | undefined> {
-  const { className, objects, retainedBytes } = wrappers;
-  const mayWrap = isPlatform(className) && !/\[\]$|^java\.lang\.(?:String|Class)$/.test(className);
-  if (!mayWrap || objects === 1 || retainedBytes < MOST * point.bytes) return undefined;
-  const own: Crowd[] = [];
-  let crowd = (await crowdsBelow(view, { owner: point.rank, path: [] }, PAYLOAD_LEVELS, 0.1, task)).at(0);
-  for (; crowd && crowd.bytes > retainedBytes / 2; crowd = crowd.children.at(0))
-    if (!isPlatform(heap.classes.all[crowd.group].name)) own.push(crowd);
-  // Failing all else, a lambda names the class that made it.
-  const found = own.find(({ group }) => !isPlumbing(heap.classes.all[group])) ?? own.at(0);
-  return (
-    found && {
-      className: heap.classes.all[found.group].name,
-      objects: found.members + found.nested,
-      retainedBytes: found.bytes,
-    }
-  );
 }

@@ -1,6 +1,6 @@
 import type { Heap } from '../../heap/heap';
 import type { Obj } from '../../heap/obj';
-import { framesFromHolder } from '../../heap/threads';
+import { framesFromHolder, stackOf } from '../../heap/threads';
 import { BOOT_LOADER, type ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { familyAt, sumOfBytes, type Member } from '../dominators/family';
@@ -9,7 +9,8 @@ import type { Crowd } from '../dominators/walk';
 import { holdingField } from '../holders/holding-field';
 import { isPlatform } from '../../heap/platform-classes';
 import { isPlumbing } from '../holders/plumbing';
-import { contentsOf, descend, meetingPoint, payloadOf, type Content, type Descent } from './accumulation';
+import { contentsOf, descend, headOfList, meetingPoint, type Content, type Descent } from './accumulation';
+import { isWrapper, payloadOf } from './payload';
 
 /** Of the memory in use, as in Eclipse MAT's report. */
 export const SUSPECT_SHARE = 0.1;
@@ -48,8 +49,10 @@ export interface Finding {
   heldBy?: Keeping;
   /** What the accumulation point holds, largest first. */
   contents: Content[];
-  /** The program's own objects inside the first of `contents`, when that is a wrapper of the platform's. */
+  /** What is inside a group's members, or the first of `contents`, when those are only the platform's wrappers. */
   payload?: Content;
+  /** Where most of a group of threads' largest members are in the program. */
+  commonFrame?: string;
   isList?: true;
   /** Of the lowest class on the way that is not the platform's. */
   classLoader: Obj;
@@ -137,6 +140,8 @@ async function describeSingle(
   });
   const declarer = heldBy?.declaredBy === undefined ? undefined : heap.classes.named(heldBy.declaredBy)[0];
   const object = heap.bareObj(top.object);
+  const most = contents.find(({ retainedBytes }) => retainedBytes > point.bytes / 2);
+  const isWrapped = most && most.objects > 1 && isWrapper(most.className);
   return {
     className: object.className,
     retainedBytes: top.bytes,
@@ -145,7 +150,9 @@ async function describeSingle(
     heldBytes,
     heldBy,
     contents,
-    payload: contents.length > 0 ? await payloadOf(heap, view, point, contents[0], task) : undefined,
+    payload: isWrapped
+      ? await payloadOf(heap, view, { owner: point.rank, path: [] }, most.retainedBytes, task)
+      : undefined,
     ...(isList && { isList }),
     classLoader: heap.bareObj(loaders.at(-1) ?? declarer?.loader ?? BOOT_LOADER),
   };
@@ -158,13 +165,15 @@ async function findInGroup(
   apart: number,
   task: Task,
 ): Promise<Finding> {
-  const members = (await familyAt(view, { owner: ROOT_RANK, path: [crowd.group] }, task)).largest.slice(
-    apart,
-  );
+  const spot = { owner: ROOT_RANK, path: [crowd.group] };
+  const members = (await familyAt(view, spot, task)).largest.slice(apart);
   const { name, loader } = heap.classes.of(members[0].object);
   const point = await meetingPoint(heap, members, task);
   // The chains may meet at an object whose own field holds the members.
   const isInside = point !== undefined && isPlumbing(heap.classes.of(point));
+  // A list that is held at two places, as while a thread adds to it, has no dominator above its links.
+  const head = point === undefined ? await headOfList(heap, members.at(-1)!.object, task) : undefined;
+  const kept = isInside ? point : head;
   return {
     className: name,
     retainedBytes: crowd.bytes,
@@ -172,10 +181,23 @@ async function findInGroup(
     biggestMembers: members.slice(0, BIGGEST_MEMBERS).map(({ object }) => heap.bareObj(object)),
     accumulationPoint: heap.bareObj(point ?? members[0].object),
     heldBytes: crowd.bytes,
-    heldBy: isInside ? keepingOf(heap, point) : undefined,
+    heldBy: kept === undefined ? undefined : keepingOf(heap, kept),
     contents: [],
+    // The walk cannot leave out the members that are suspects by themselves.
+    payload:
+      isWrapper(name) && apart === 0 ? await payloadOf(heap, view, spot, crowd.bytes, task) : undefined,
+    commonFrame: commonFrameOf(heap, members),
+    ...(head !== undefined && { isList: true }),
     classLoader: heap.bareObj(loader),
   };
+}
+
+function commonFrameOf(heap: Heap, members: Member[]): string | undefined {
+  const objects = new Set(members.map(({ object }) => object));
+  const frames = heap.index.threads
+    .filter(({ object }) => objects.has(object))
+    .map((thread) => stackOf(heap, thread).frames.find(({ text }) => !isPlatform(text))?.text);
+  return frames.find((frame) => frames.filter((other) => other === frame).length > members.length / 2);
 }
 
 function keepingOf(heap: Heap, object: ObjectId): Keeping | undefined {

@@ -37,11 +37,17 @@ export function wordingOf(heap: Heap, finding: Finding, inUse: number): Wording 
   ];
   if (strength === 'finalizer')
     detail.push(' It is waiting to be finalized: the finalizer thread may be stuck, or too slow.');
+  else if (isFinalizerBacklog(biggestMembers?.[0] ?? point))
+    detail.push(' These wait to be finalized: the finalizer thread may be stuck, or too slow.');
   else if (strength)
     detail.push(` Only ${strength} references keep it, so the collector can free it before memory runs out.`);
   if (isUsual) detail.push(' This is the runtime’s own, and usual in so small a heap.');
   return { headline, detail, ...(isUsual && { isUsual }) };
 }
+
+/** A `Finalizer` retains its object only once nothing else does. */
+const isFinalizerBacklog = ({ className, shallowBytes, retainedBytes }: Obj) =>
+  /^java\.lang\.ref\.Finalizer(?:Reference)?$/.test(className) && retainedBytes > shallowBytes;
 
 function namesIn(finding: Finding): string[] {
   const { className, accumulationPoint, heldBy, contents, payload, biggestMembers = [] } = finding;
@@ -141,7 +147,17 @@ function contentPhrase({ className, objects, address, field }: Content): Sentenc
     : countPhrase(objects, className);
 }
 
-function groupWording({ className, members, biggestMembers, accumulationPoint: point, heldBy }: Finding) {
+function groupWording(finding: Finding) {
+  const {
+    className,
+    members,
+    biggestMembers,
+    accumulationPoint: point,
+    heldBy,
+    isList,
+    commonFrame,
+  } = finding;
+  const inside = payloadPhrase(finding);
   const [biggest] = biggestMembers!;
   const subject = countPhrase(members!, className);
   const largest: Sentence = [
@@ -152,14 +168,23 @@ function groupWording({ className, members, biggestMembers, accumulationPoint: p
   ];
   if (className === 'java.lang.Class')
     return { subject, detail: ['Their static fields keep it.', ...largest] };
+  if (commonFrame) {
+    const where: Sentence = ['Most are in ', { text: commonFrame, style: 'code' }, '.'];
+    return { subject, detail: [...where, ...inside, ...largest] };
+  }
+  if (isList && heldBy) {
+    const list = ['They are linked to each other, and reached through ', ...keepingPhrase(heldBy), '.'];
+    return { subject, detail: [...list, ...framePhrase(heldBy), ...inside] };
+  }
   if (point.address === biggest.address)
-    return { subject, detail: ['No single object keeps them all alive.', ...largest] };
+    return { subject, detail: ['No single object keeps them all alive.', ...inside, ...largest] };
   const way = heldBy ? keepingPhrase(heldBy) : ['one ', objectPhrase(point)];
   const detail = [
     'Most are reached through ',
     ...way,
     ', and something else holds them too.',
     ...framePhrase(heldBy),
+    ...inside,
   ];
   return { subject, detail };
 }
