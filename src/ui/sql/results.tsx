@@ -79,7 +79,8 @@ function columnsOf({ columns, kinds, rows }: Page): Column<Cell[]>[] {
         cell.address.length +
         (cell.text ?? cell.preview ?? '').length +
         8
-      : String(plainValueOf(cell)).length + 2;
+      : // A number is drawn with a separator for every three digits.
+        String(plainValueOf(cell)).length * (typeof cell === 'number' ? 4 / 3 : 1) + 2;
   return columns.map((title, place) => {
     const longest = Math.max(title.length + 3, ...rows.map((row) => lengthOf(row[place])));
     return {

@@ -80,7 +80,7 @@ export class SqlEditor {
         DIALECT.language,
         autocompletion({ override: [heapCompletion(dump), KEYWORD_COMPLETION], icons: false }),
         [history(), lineNumbers(), bracketMatching(), closeBrackets(), editorTheme],
-        placeholder('SELECT * FROM java.lang.Thread'),
+        placeholder('Type a query, such as SELECT * FROM java.lang.Thread'),
         EditorView.contentAttributes.of({ 'aria-label': 'SQL query', tabindex: '0' }),
         EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.updateListener.of((update) => update.docChanged && commands.changed(this.text)),
