@@ -197,7 +197,6 @@ function heapLimit(heap: Heap): number | undefined {
   const saved = vm && heap.file && reader.staticReference(vm.name, 'savedProps');
   const properties = saved ? collections.open(saved) : undefined;
   if (!field || !properties) return undefined;
-
   for (const { key, value } of properties.entries())
     if (rawTextOf(reader, key) === 'sun.nio.MaxDirectMemorySize' && rawTextOf(reader, value) !== '-1')
       return undefined;

@@ -8,6 +8,14 @@ import { openHeap } from '../support/open-dump';
 
 const suspectsOf = async (dump, options = {}) => answer(await openHeap(dump, options), 'leakSuspects', {});
 
+test("a thread's name cannot turn the rest of its sentence backwards", async () => {
+  const dump = new HprofBuilder();
+  const batch = dump.arrayList([dump.primitives('byte', 1 << 20)]);
+  dump.thread('worker\u202e', [{ at: 'app.Main.run(Main.java:12)', locals: [batch] }]);
+  const { suspects } = await suspectsOf(dump);
+  expect(suspects[0].summary).toContain('thread "worker\\u202e"');
+});
+
 const FOUR_CULPRITS = `
 import java.util.*;
 import java.util.concurrent.*;

@@ -1,7 +1,7 @@
 import type { Heap } from '../../heap/heap';
 import { nameOfThread } from '../../heap/threads';
 import { Trail } from '../../heap/trail';
-import { formatBytes, formatPercent } from '../../heap/wording';
+import { formatBytes, formatPercent, quoted } from '../../heap/wording';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import { dominates } from '../../leaks/chains/best-trail';
@@ -73,7 +73,7 @@ export function withThreadNames(heap: Heap, sentence: Sentence): Sentence {
   return sentence.map((phrase) => {
     if (typeof phrase === 'string' || !('isThread' in phrase)) return phrase;
     const name = heap.file && nameOfThread(heap, heap.resolve(phrase.address));
-    return { address: phrase.address, text: name ? JSON.stringify(name) : phrase.text };
+    return { address: phrase.address, text: name ? quoted(name) : phrase.text };
   });
 }
 

@@ -1,6 +1,6 @@
 // Any tool's answer as tables and figures, by its shape, so that a new tool draws without a word here.
 import { simpleName, type Obj } from '../../heap/obj';
-import { nameOf, withoutHiddenSuffix } from '../../heap/wording';
+import { nameOf, quoted, withoutHiddenSuffix } from '../../heap/wording';
 import { formatPlace, normalAddress } from '../../investigation/place';
 import { isRecord } from '../models/model';
 import type { Cards, Cell, Link, Table, TableColumn } from './catalog';
@@ -119,7 +119,7 @@ function cellOf(value: unknown): Cell {
 export const textOf = (cell: Cell): string => (isRecord(cell) ? cell.text : String(cell ?? ''));
 
 function objectLink(obj: Obj): Link {
-  const value = obj.text === undefined ? obj.preview : JSON.stringify(obj.text);
+  const value = obj.text === undefined ? obj.preview : quoted(obj.text);
   const title = `${obj.classObjectOf ?? obj.className} ${obj.address}`;
   return { text: nameOf(obj), place: obj.address, title, ...(value && { value }) };
 }

@@ -3,6 +3,7 @@ import type { Heap } from '../../heap/heap';
 import { perDump } from '../../heap/memo';
 import { simpleName } from '../../heap/obj';
 import { isString } from '../../heap/strings';
+import { quoted } from '../../heap/wording';
 import type { ClassId, ObjectId } from '../../index/model';
 import { ANDROID_INSPECTORS } from './android';
 import { ANDROID_LIBRARY_INSPECTORS } from './android-libraries';
@@ -126,5 +127,5 @@ export class Inspection {
 function describe(heap: Heap, object: ObjectId): string {
   const label = heap.values.labelOf(object);
   if (label === undefined) return `${simpleName(heap.classes.of(object).name)} ${heap.addressOf(object)}`;
-  return isString(heap.reader, object) || /[^\w[\]]/.test(label) ? JSON.stringify(label) : label;
+  return isString(heap.reader, object) || /[^\w[\]]/.test(label) ? quoted(label) : label;
 }

@@ -1,6 +1,7 @@
 import { instancesOf } from '../../analyses/listing/instances';
 import type { Heap } from '../../heap/heap';
 import { perDump } from '../../heap/memo';
+import { quoted } from '../../heap/wording';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 
@@ -22,7 +23,7 @@ export function whyWatched({ reader, values }: Heap, watcher: ObjectId): string 
   const description = values.labelOf(
     reader.reference(watcher, 'description') ?? reader.reference(watcher, 'name'),
   );
-  return `LeakCanary was watching it${description ? `: ${JSON.stringify(description)}` : ''}`;
+  return `LeakCanary was watching it${description ? `: ${quoted(description)}` : ''}`;
 }
 
 export function watchLabels(heap: Heap, watcher: ObjectId): string[] {

@@ -1,4 +1,5 @@
 import type { Heap } from '../../heap/heap';
+import { quoted } from '../../heap/wording';
 import type { ObjectId } from '../../index/model';
 import type { Task } from '../../index/task';
 import type { RecordedVerdict, Verdict } from '../../investigation/verdicts';
@@ -45,7 +46,7 @@ export async function contradictions(
   }
   const prose = found.map(({ other, verdict, reason }) => {
     const side = verdict === 'STUCK' ? 'above it: it holds this object' : 'below it: this object holds it';
-    return `${nameOf(heap, other)} is ${side}, and is recorded ${verdict} because ${JSON.stringify(reason)}. It would become ${args.verdict}.`;
+    return `${nameOf(heap, other)} is ${side}, and is recorded ${verdict} because ${quoted(reason)}. It would become ${args.verdict}.`;
   });
   return { addresses: found.map(({ address }) => address), prose };
 }

@@ -1,4 +1,5 @@
 import type { DuplicateString } from '../../analyses/waste/duplicate-strings';
+import { quoted } from '../../heap/wording';
 import { Finding } from '../widgets/finding';
 import { formatBytes, formatCount, formatPercent, plural } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
@@ -19,7 +20,7 @@ const COLUMNS: Column<DuplicateString>[] = [
     cell: ({ text, textLength, address }) => (
       <PlaceLink class="truncate" place={{ kind: 'object', address }}>
         <span class="value-text">
-          {JSON.stringify(text)}
+          {quoted(text)}
           {textLength && '…'}
         </span>
       </PlaceLink>
