@@ -28,8 +28,6 @@ export const UNREACHABLE: u32 = 5;
 
 /** The bits of `flagsByObject`. */
 export const STRENGTH: u32 = 7;
-/** Held strongly by a GC root. Only the depth-first search's own flags have it. */
-export const ROOT: u32 = 8;
 
 /** An edge, or an entry of `referrers`, is an object under three bits of strength and one of priority. */
 export const OBJECT: u32 = 0x0fffffff;

@@ -9,17 +9,17 @@ import {
   firstEdgeByObject,
   MISSING,
   OBJECT,
-  ROOT,
   shapeByObject,
   STRENGTH,
   STRENGTH_SHIFT,
   strengthOfEdge,
 } from '../columns';
 import { finish, keep, laneScratch } from '../job';
-import { get, getByte, set, setByte } from '../memory';
+import { get, getByte, set } from '../memory';
 
-/** In the search's own column of flags. */
-const VISITED: u32 = 0x80;
+/** An object's state is two bits, so that those of millions of objects stay in the processor's cache. */
+const VISITED: u32 = 1;
+const ROOT: u32 = 2;
 const STEPS_PER_CALL: u32 = 65_536;
 /** A long array's edges go on the stack this many at a time, above two entries that say where to go on. */
 const EDGES_AT_ONCE: u32 = 256;
@@ -36,6 +36,20 @@ export let signposts: usize = 0;
 /** Lists of pairs start with their length. */
 @inline function pairAt(list: usize, i: u32): usize {
   return list + 8 + (i << 3);
+}
+
+/** In the lowest two bits. */
+@inline function stateOf(states: usize, object: u32): u32 {
+  return get(states, object >> 4) >> (object << 1);
+}
+
+
+@inline function mark(states: usize, object: u32, state: u32): void {
+  set(states, object >> 4, get(states, object >> 4) | (state << (object << 1)));
+}
+
+export function markRoots(from: u32, to: u32, seeds: usize, states: usize): void {
+  for (let i = from; i < to; i++) mark(states, load<u32>(pairAt(seeds, i), 4) & OBJECT, ROOT);
 }
 
 export function placeSignposts(from: u32, to: u32, objectCount: u32): void {
@@ -61,7 +75,7 @@ function warmUp(from: usize, to: usize, states: usize): u32 {
   for (let entry = from; entry < to; entry += 8) {
     const object = load<u32>(entry) & CONTINUATION ? 0 : load<u32>(entry, 4);
     set(list, count, object);
-    count += <u32>(getByte(states, object) < VISITED);
+    count += ~stateOf(states, object) & VISITED;
   }
   for (let k: u32 = 0; k < count; k++) warm += get(firsts, get(list, k)) + get(shapes, get(list, k));
   for (let k: u32 = 0; k < count; k++) warm += get(targets, get(firsts, get(list, k)));
@@ -79,14 +93,15 @@ const NEXT_SEED: u32 = 1;
 const STACK_BYTES: u32 = 2;
 
 /**
- * Starts from each {source's number, edge} of `seeds`. Edges weaker than their source go to `weakEdges`, unless
- * that is 0. `arena` is a list of the edges outside the spanning tree, as {source's number, target}, and the
+ * Starts from each {source's number, edge} of `seeds`. The first search has no `strengths`, and lists the
+ * weaker edges in `weakEdges`. `arena` is a list of the edges outside the spanning tree, as {source's number, target}, and the
  * stack of edges yet to try grows down from its end. Returns the last number, or -1 if the two meet.
  * The columns by number hold `windowStart..windowEnd`, and the job ends early when they are full.
  */
 export function searchDepthFirst(
   seeds: usize,
   states: usize,
+  strengths: usize,
   progress: usize,
   windowStart: u32,
   windowEnd: u32,
@@ -115,7 +130,7 @@ export function searchDepthFirst(
     if (stack == stackEnd) {
       const seed = pairAt(seeds, nextSeed++),
         edge = load<u32>(seed, 4);
-      if ((getByte(states, edge & OBJECT) & STRENGTH) != strengthOfEdge(edge)) continue;
+      if (strengths && getByte(strengths, edge & OBJECT) != strengthOfEdge(edge)) continue;
       if (stack - cross < 16) return overflow();
       stack -= 8;
       store<u32>(stack, load<u32>(seed));
@@ -140,8 +155,7 @@ export function searchDepthFirst(
       object = load<u32>(stack, 4);
       stack += 8;
     } else {
-      const own = getByte(states, object);
-      if (own & VISITED) {
+      if (stateOf(states, object) & VISITED) {
         store<u64>(cross, entry);
         cross += 8;
         continue;
@@ -151,13 +165,13 @@ export function searchDepthFirst(
       source = ++last;
       first = get(firsts, object);
       edge = get(classObjectByShape, shape);
-      setByte(states, object, own | VISITED);
+      mark(states, object, VISITED);
       set(objectByNumber, source - windowStart, object);
       set(parentByNumber, source - windowStart, <u32>entry);
       set(shapeByNumber, source - windowStart, shape);
     }
 
-    const strength = getByte(states, object) & STRENGTH;
+    const strength = strengths ? getByte(strengths, object) : 0;
     let i = get(firsts, object + 1);
     if ((stack - cross) >> 3 < EDGES_AT_ONCE + 8) return overflow();
     if (i - first > EDGES_AT_ONCE) {
@@ -169,10 +183,13 @@ export function searchDepthFirst(
     while (true) {
       // An edge is written to both lists, and kept by moving a cursor: a branch here would be a coin toss.
       const target = edge & OBJECT,
-        state = getByte(states, target),
+        state = stateOf(states, target),
         pair = ((<u64>target) << 32) | source;
-      const bytes = (<u32>((state & (STRENGTH | ROOT)) == max(strength, strengthOfEdge(edge)))) << 3;
-      const crossBytes = bytes & (state >> 4);
+      const retains = strengths
+        ? getByte(strengths, target) == max(strength, strengthOfEdge(edge))
+        : ((state & ROOT) | strengthOfEdge(edge)) == 0;
+      const bytes = (<u32>retains) << 3,
+        crossBytes = bytes & (state << 3);
       store<u64>(cross, pair);
       store<u64>(stack - 8, pair);
       cross += crossBytes;

@@ -57,8 +57,6 @@ export type Columns = { [Name in ColumnName]: Column<(typeof COLUMN_TYPES)[Name]
 export const NONE = 0xffffffff;
 
 export const STRENGTH_MASK = 7;
-/** Held strongly by a GC root. Only the depth-first search's own flags have it. */
-export const ROOT_FLAG = 8;
 export const OBJECT_MASK = 0x0fffffff;
 export const STRENGTH_SHIFT = 28;
 /** In place of an edge's strength: its target is not in the dump. */

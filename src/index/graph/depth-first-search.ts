@@ -1,12 +1,12 @@
-import { OBJECT_MASK, ROOT_FLAG, STRENGTH_MASK, STRENGTH_SHIFT } from '../columns';
+import { STRENGTH_MASK, STRENGTH_SHIFT } from '../columns';
 import type { Column } from '../machine/column';
-import { copyBytes, fillBytes } from '../machine/column-operations';
 import type { Machine, Scratch } from '../machine/machine';
 import type { Task } from '../task';
 import type { Graph } from './graph';
 
+/** These three are as in the kernel. */
 const OBJECTS_PER_SIGNPOST = 64;
-/** As in the kernel. */
+const OBJECTS_PER_STATE_WORD = 16;
 const Progress = { lastNumber: 0, nextSeed: 1, length: 3 };
 /** Beyond this share of the memory, the columns by number are written out through windows. */
 const MOST_OF_MEMORY = 0.9;
@@ -40,7 +40,7 @@ export function searchDepthFirst(
   const strongRoots = roots.filter(isStrong);
 
   return machine.withScratch(async (scratch) => {
-    const states = scratch.allocate(Uint8Array, objectCount, 'anything');
+    const states = scratch.allocate(Uint32Array, Math.ceil(objectCount / OBJECTS_PER_STATE_WORD));
     const progress = scratch.allocate(Uint32Array, Progress.length);
     const signposts = await placeSignposts(graph, scratch);
     const crossEdges = machine.allocate(Uint32Array, 2 * arenaEdges, 'anything');
@@ -54,7 +54,7 @@ export function searchDepthFirst(
         ? numbered
         : allocateNumbered(scratch, 2 + Math.floor(objectCount / WINDOWS));
 
-    const searchFrom = async (seeds: Column, weakEdges: Column | 0) => {
+    const searchFrom = async (seeds: Column, known: Column | 0, weakEdges: Column | 0) => {
       await machine.hold([progress], () => (progress.values[Progress.nextSeed] = 0));
       for (;;) {
         const start = window === numbered ? 0 : progress.get(Progress.lastNumber) + 1;
@@ -62,7 +62,7 @@ export function searchDepthFirst(
         const last = await machine.untilFinished('searchDepthFirst', {
           expected: objectCount,
           globals: { ...columns, ...window, signposts },
-          args: [seeds, states, progress, start, end, weakEdges, crossEdges, arenaEdges],
+          args: [seeds, states, known, progress, start, end, weakEdges, crossEdges, arenaEdges],
           task,
         });
         if (window !== numbered && last >= start) writeOut(machine, window, numbered, start, last + 1);
@@ -70,20 +70,17 @@ export function searchDepthFirst(
       }
     };
 
-    await fillBytes(machine, states, 0, task);
-    await machine.hold([states, crossEdges], () => {
-      for (const edge of strongRoots) states.values[edge & OBJECT_MASK] = ROOT_FLAG;
-      crossEdges.values[0] = 0;
-    });
+    const strongSeeds = await seedList(machine, scratch, strongRoots, 0);
+    await machine.inOrder('markRoots', { over: strongRoots.length, args: [strongSeeds, states] });
+    await machine.hold([crossEdges], () => (crossEdges.values[0] = 0));
     const weakEdges = await seedList(
       machine,
       scratch,
       roots.filter((edge) => !isStrong(edge)),
       graph.weakEdges,
     );
-    const lastStrong = await searchFrom(await seedList(machine, scratch, strongRoots, 0), weakEdges);
-    if (lastStrong >= 0) await copyBytes(machine, await strengths, states, task);
-    const last = lastStrong < 0 ? -1 : await searchFrom(weakEdges, 0);
+    const lastStrong = await searchFrom(strongSeeds, 0, weakEdges);
+    const last = lastStrong < 0 ? -1 : await searchFrom(weakEdges, await strengths, 0);
     if (last >= 0) return { numbered, crossEdges, lastStrong, last };
     machine.free(crossEdges, ...Object.values(numbered));
     return undefined;
