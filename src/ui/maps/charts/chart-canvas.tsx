@@ -62,7 +62,8 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
   }, [root]);
 
   useLayoutEffect(() => {
-    const context = freshContext(overlay.current!, size);
+    // While nothing aims at the chart, a resize need not make and blend a second picture.
+    const context = freshContext(overlay.current!, aim ? size : { ...size, width: 0, height: 0 });
     if (!pointed) return;
     const outline = scene.outlineOf(pointed);
     context.strokeStyle = context.fillStyle = cssVariable('--text');
@@ -71,7 +72,7 @@ export function ChartCanvas<Node extends ChartNode<Node>>(props: ChartCanvasProp
     context.globalAlpha = 0.06;
     context.fill(outline);
     context.globalAlpha = 1;
-  }, [pointed, size]);
+  }, [pointed, size, !aim]);
 
   useLayoutEffect(() => {
     if (!pointed || !card.current) return;
