@@ -5,6 +5,7 @@ import { Unreadable } from '../../src/bytes/dump-file';
 import { PageCache } from '../../src/bytes/page-cache';
 import { mapReadingTogether } from '../../src/bytes/read-together';
 import { MemorySource } from '../../src/bytes/sources/memory-source';
+import { placeOfElement } from '../../src/heap/element-places';
 import { Heap } from '../../src/heap/heap';
 import { Column } from '../../src/index/machine/column';
 import { everyObject } from '../index/facts';
@@ -108,6 +109,39 @@ test('a long queue is counted and paged, and a count that is wrong is still foun
     total: 40_000,
     warning: expect.stringContaining('50000'),
   });
+});
+
+test.each(['a list', 'a table', 'gaps', 'repeats'])('places far into a long array: %s', async (kind) => {
+  const { below, chance, pick } = seededRandom(1);
+  const dump = new HprofBuilder();
+  const few = [dump.instance('app.Item'), dump.instance('app.Item'), dump.instance('app.Item').omit()];
+  const isFilled = {
+    'a list': (place) => place < 130_000,
+    'a table': (place) => chance(0.3 + place / 400_000),
+    gaps: (place) => place < 100_000 || place > 170_000,
+    repeats: () => chance(0.7),
+  }[kind];
+  const elements = Array.from({ length: 200_000 }, (_, place) => {
+    if (!isFilled(place)) return null;
+    return place % 16_384 < 6 && chance(kind === 'repeats' ? 0.2 : 0.8)
+      ? dump.instance('app.Item')
+      : pick(few);
+  });
+  const array = dump.root(dump.array(elements));
+  const places = [...elements.keys()].filter((place) => elements[place]);
+  const { index, file } = await openHeap(dump);
+  const read = vi.spyOn(file, 'read');
+  for (let run = 0; run < 8; run++) {
+    const heap = new Heap(index, file);
+    const object = heap.resolve(array.hex);
+    const placeOf = (ordinal) =>
+      placeOfElement(heap.reader, object, index.edgeRangeOf(object).first + ordinal);
+    read.mockClear();
+    expect(placeOf(places.length - 1 - run)).toBe(places.at(-1 - run));
+    if (kind === 'a list') expect(read.mock.calls.length).toBeLessThan(5);
+    for (const ordinal of [below(places.length), below(places.length), 0])
+      expect(placeOf(ordinal)).toBe(places[ordinal]);
+  }
 });
 
 test('rows that are read together equal those read one by one, masked or not, with no blocking read', async () => {
