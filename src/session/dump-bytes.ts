@@ -89,7 +89,7 @@ class UnpackingStream implements DumpStream {
   async *#unpack(writer: UnpackedWriter | undefined): AsyncGenerator<Uint8Array> {
     const { files } = this;
     const isLarge = files.some(({ bytes }) => bytes.size > WORTH_THREADS_BYTES);
-    const threads = isLarge ? this.platform.startInflaters() : undefined;
+    const threads = isLarge ? await this.platform.startInflaters() : undefined;
     const warnings: string[] = (this.warnings = []);
     let fraction = 0;
     this.#fractionRead = () => fraction;

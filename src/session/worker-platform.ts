@@ -17,5 +17,5 @@ export interface WorkerPlatform {
   /** One for each core where memory can be shared, and none elsewhere. They end with this worker. */
   startLanes(): Lane[];
   /** Each on a thread of its own. */
-  startInflaters(): { inflaters: Inflating[]; stop(): void };
+  startInflaters(): Promise<{ inflaters: Inflating[]; stop(): void }>;
 }

@@ -5,13 +5,13 @@ import type { Lane } from '../../index/machine/kernel-lane';
 import { MOST_INFLATERS, MOST_LANES, type WorkerPlatform } from '../../session/worker-platform';
 import { browserCache } from '../../storage/browser/cache';
 
-const forEachCore = (most: number, start: () => Worker) =>
-  Array.from({ length: Math.min(navigator.hardwareConcurrency, most) }, () => {
-    const worker = start();
-    // A call to a dead helper would never return, so the whole dump fails instead.
-    worker.onerror = (event) => reportError(new Error(event.message || 'a script did not load'));
-    return worker;
-  });
+const coresUpTo = (most: number) => Math.min(navigator.hardwareConcurrency, most);
+
+function watched(worker: Worker): Worker {
+  // A call to a dead helper would never return, so the whole dump fails instead.
+  worker.onerror = (event) => reportError(new Error(event.message || 'a script did not load'));
+  return worker;
+}
 
 export const browserPlatform: WorkerPlatform = {
   cache: browserCache,
@@ -21,15 +21,21 @@ export const browserPlatform: WorkerPlatform = {
   startLanes() {
     if (!crossOriginIsolated) return [];
     const start = () => new Worker(new URL('./lane.ts', import.meta.url), { type: 'module', name: 'lane' });
-    return forEachCore(MOST_LANES, start).map((worker) => wrap<Lane>(worker));
+    return Array.from({ length: coresUpTo(MOST_LANES) }, () => wrap<Lane>(watched(start())));
   },
-  startInflaters() {
+  async startInflaters() {
     const start = () =>
       new Worker(new URL('./inflater.ts', import.meta.url), { type: 'module', name: 'inflater' });
-    const workers = forEachCore(MOST_INFLATERS, start);
-    return {
-      inflaters: workers.map((worker) => wrap<Inflating>(worker)),
-      stop: () => workers.forEach((worker) => worker.terminate()),
-    };
+    const workers: Worker[] = [];
+    const inflaters: Inflating[] = [];
+    while (workers.length < coresUpTo(MOST_INFLATERS)) {
+      const worker = watched(start());
+      const inflater = wrap<Inflating>(worker);
+      workers.push(worker);
+      inflaters.push(inflater);
+      // In Firefox, a worker can hang for ever in `new Worker` while another of its own is starting.
+      await inflater.inflateMembers(new Uint8Array(), []);
+    }
+    return { inflaters, stop: () => workers.forEach((worker) => worker.terminate()) };
   },
 };

@@ -15,7 +15,7 @@ export const nodePlatform = (): WorkerPlatform => ({
   cache: homeCache(),
   openFile: openNodeFile,
   startLanes: () => forEachCore(MOST_LANES, 'lane').map(({ endpoint }) => wrap<Lane>(endpoint)),
-  startInflaters() {
+  async startInflaters() {
     const threads = forEachCore(MOST_INFLATERS, 'inflater');
     return {
       inflaters: threads.map(({ endpoint }) => wrap<Inflating>(endpoint)),
