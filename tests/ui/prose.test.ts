@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { formatBytes, formatPercent } from '../../src/heap/wording';
 import { mentionsIn } from '../../src/ui/markdown/mentions';
 import { vetLink } from '../../src/ui/markdown/vet-link';
-import { formatBytes, formatPercent } from '../../src/ui/widgets/format';
 
 test('a rounded figure never reads as the next unit, as nothing or as everything', () => {
   expect([0, 999, 1000, 999_499, 999_500, -1536, 5.25e12].map(formatBytes)).toEqual([

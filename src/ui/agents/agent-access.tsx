@@ -1,8 +1,8 @@
 import type { Visibility } from '../../heap/obj';
+import { plural } from '../../heap/wording';
 import type { Connection } from '../../tools/registry/connection';
 import { EVERYONE } from '../../tools/registry/connections';
 import { Button, Segmented } from '../widgets/buttons';
-import { plural } from '../widgets/format';
 import { reportFailure } from '../widgets/toast';
 import { connections, origins } from './agents';
 import { commandIsRunning, pairedCommand } from './pairing';

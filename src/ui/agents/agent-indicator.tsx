@@ -1,9 +1,9 @@
 import { Bot, BotOff } from 'lucide-preact';
 import { useState } from 'preact/hooks';
+import { plural } from '../../heap/wording';
 import { go } from '../navigation/navigation';
 import { Button } from '../widgets/buttons';
 import { Dialog } from '../widgets/dialog';
-import { plural } from '../widgets/format';
 import { AgentAccess } from './agent-access';
 import { connections } from './agents';
 

@@ -1,11 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { plural } from '../../heap/wording';
 import { CALLS_KEPT, type Conclusion, type LoggedCall, type Session } from '../../investigation/agent-log';
 import { formatLink } from '../../investigation/link';
 import { parsePlace, type Place } from '../../investigation/place';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import { Button } from '../widgets/buttons';
-import { formatAgo, formatTime, plural } from '../widgets/format';
+import { formatAgo, formatTime } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { Badge } from '../widgets/states';
 import { connections } from './agents';

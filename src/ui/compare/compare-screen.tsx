@@ -1,6 +1,7 @@
 import { FolderOpen, GitCompareArrows } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { compareProfiles, type Comparison } from '../../analyses/growth/compare';
+import { formatBytes } from '../../heap/wording';
 import type { PlaceOf } from '../../investigation/place';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { OpenDump } from '../../tools/dumps/open-dump';
@@ -10,7 +11,6 @@ import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
 import { Button, Segmented } from '../widgets/buttons';
 import { Finding } from '../widgets/finding';
-import { formatBytes } from '../widgets/format';
 import { Select } from '../widgets/inputs';
 import { PlaceLink } from '../widgets/links';
 import { Plot } from '../widgets/plot/plot';

@@ -1,12 +1,11 @@
 import { useMemo } from 'preact/hooks';
 import { deltaOf, type OwnerNode } from '../../analyses/growth/compare';
-import { formatGrowth } from '../../heap/wording';
+import { formatBytes, formatGrowth } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
 import type { Look } from '../maps/charts/chart';
 import { ChartCanvas } from '../maps/charts/chart-canvas';
 import { layOutFlame } from '../maps/charts/flame';
 import { cssVariable } from '../maps/charts/use-surface';
-import { formatBytes } from '../widgets/format';
 
 export type Width = 'change' | 'size';
 

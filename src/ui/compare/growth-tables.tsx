@@ -1,8 +1,7 @@
 import type { ClassGrowth, Comparison, OwnerGrowth } from '../../analyses/growth/compare';
-import { formatGrowth } from '../../heap/wording';
-import { formatCount } from '../widgets/format';
-import { ClassLink, PlaceLink } from '../widgets/links';
-import { bytesColumn, countColumn } from '../widgets/table/columns';
+import { formatCount, formatGrowth } from '../../heap/wording';
+import { PlaceLink } from '../widgets/links';
+import { bytesColumn, classColumn, countColumn } from '../widgets/table/columns';
 import type { Column } from '../widgets/table/table-model';
 import { VirtualTable } from '../widgets/table/virtual-table';
 
@@ -37,13 +36,7 @@ const OWNER_COLUMNS: Column<OwnerGrowth>[] = [
 ];
 
 const CLASS_COLUMNS: Column<ClassGrowth>[] = [
-  {
-    id: 'class',
-    title: 'Class',
-    sortable: true,
-    value: ({ className }) => className,
-    cell: ({ className }) => <ClassLink name={className} full />,
-  },
+  classColumn(true),
   ...deltaColumns<ClassGrowth>(),
   bytesColumn('now', 'Now', ({ shallowBytes }) => shallowBytes, true),
 ];

@@ -1,11 +1,11 @@
 import { signal } from '@preact/signals';
+import { formatBytes } from '../../heap/wording';
 import { type BrowserCapture, browserCaptures } from '../../storage/browser/captures';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { go } from '../navigation/navigation';
 import { confirmDialog } from '../widgets/dialog';
 import { download } from '../widgets/download';
-import { formatBytes } from '../widgets/format';
 import { toast } from '../widgets/toast';
 
 /** Goes up when one is deleted. */

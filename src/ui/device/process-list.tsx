@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { collectsFirst } from '../../device/dump-writing';
 import { HOW_TO_BE_DUMPABLE, NO_COLLECTION } from '../../device/problems';
 import type { AppProcess, DeviceSurvey } from '../../device/processes';
-import { formatCount } from '../widgets/format';
+import { formatCount } from '../../heap/wording';
 import { SearchInput } from '../widgets/inputs';
 import { Badge, Empty, Notice } from '../widgets/states';
 

@@ -1,8 +1,9 @@
 import type { HistogramRow } from '../../analyses/classes/histogram';
 import { packageOf, simpleName } from '../../heap/obj';
+import { nameOf } from '../../heap/wording';
 import type { Tally } from '../../index/model';
 import type { PlaceOf } from '../../investigation/place';
-import { nameOf, PlaceLink } from '../widgets/links';
+import { PlaceLink } from '../widgets/links';
 import { bytesColumn, countColumn, shareColumn } from '../widgets/table/columns';
 import type { Column, Sort } from '../widgets/table/table-model';
 

@@ -1,11 +1,11 @@
 import { useCallback, useState } from 'preact/hooks';
 import type { Histogram, HistogramArgs, HistogramRow } from '../../analyses/classes/histogram';
+import { formatBytes, plural } from '../../heap/wording';
 import type { PlaceOf } from '../../investigation/place';
 import { go } from '../navigation/navigation';
 import { useKeptState } from '../navigation/use-kept';
 import type { ScreenProps } from '../screens';
 import { Segmented } from '../widgets/buttons';
-import { formatBytes, plural } from '../widgets/format';
 import { SearchInput } from '../widgets/inputs';
 import { Screen } from '../widgets/screen';
 import type { LoadRows, Sort } from '../widgets/table/table-model';

@@ -1,3 +1,4 @@
+import { plural } from '../../heap/wording';
 import { records } from '../../investigation/browser-records';
 import {
   exportInvestigation,
@@ -8,7 +9,6 @@ import {
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { download } from '../widgets/download';
-import { plural } from '../widgets/format';
 import { toast } from '../widgets/toast';
 import { recordedFor } from './recorded';
 

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
+import { formatBytes, plural } from '../../heap/wording';
 import type { BitmapRow } from '../../leaks/android/bitmaps';
 import { Answered } from '../widgets/answered';
 import { Button } from '../widgets/buttons';
-import { formatBytes, plural } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';
 import { Badge, Empty, Notice } from '../widgets/states';

@@ -1,12 +1,11 @@
 import { CircleCheck, Copy, Scissors } from 'lucide-preact';
 import type { Obj } from '../../heap/obj';
-import { nameOf } from '../../heap/wording';
+import { nameOf, plural } from '../../heap/wording';
 import type { Judgement, JudgedStep } from '../../leaks/model';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { go } from '../navigation/navigation';
 import type { ChainSectionProps } from '../panes/chain-pane';
 import { Button } from '../widgets/buttons';
-import { plural } from '../widgets/format';
 import { Notice } from '../widgets/states';
 import { copyText, reportFailure } from '../widgets/toast';
 import { useDump } from '../widgets/use-dump';

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { formatBytes } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
 import type { Finding } from '../../leaks/verdicts/conclusion';
 import { conclusionNote } from '../../leaks/verdicts/conclusion-note';
@@ -7,7 +8,6 @@ import { leaveToLog, recordedFor } from '../investigation/recorded';
 import { go } from '../navigation/navigation';
 import { Button } from '../widgets/buttons';
 import { Dialog, showDialog } from '../widgets/dialog';
-import { formatBytes } from '../widgets/format';
 import { Notice } from '../widgets/states';
 import { toast } from '../widgets/toast';
 import { TextField } from './text-field';

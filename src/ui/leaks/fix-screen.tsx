@@ -1,5 +1,6 @@
 import { Scissors } from 'lucide-preact';
 import { useState } from 'preact/hooks';
+import { formatBytes, formatCount, plural, withoutHiddenSuffix } from '../../heap/wording';
 import { normalAddress } from '../../investigation/place';
 import type { FixPlan } from '../../leaks/fixing/plan-fix';
 import { go } from '../navigation/navigation';
@@ -7,7 +8,6 @@ import type { ScreenProps } from '../screens';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
 import { Button } from '../widgets/buttons';
-import { formatBytes, formatCount, plural, withoutHiddenSuffix } from '../widgets/format';
 import { SearchInput } from '../widgets/inputs';
 import { ObjectLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';

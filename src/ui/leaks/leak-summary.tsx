@@ -1,8 +1,8 @@
+import { formatBytes, plural } from '../../heap/wording';
 import type { Leak } from '../../leaks/model';
 import { go } from '../navigation/navigation';
 import { Button } from '../widgets/buttons';
 import { CodeName } from '../widgets/code-name';
-import { formatBytes, plural } from '../widgets/format';
 import { ObjectLink, PlaceLink } from '../widgets/links';
 import { Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';

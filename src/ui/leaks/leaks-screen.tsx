@@ -1,4 +1,5 @@
 import { Fingerprint, SearchX } from 'lucide-preact';
+import { formatBytes, formatCount, plural } from '../../heap/wording';
 import { SECTIONS, type Leak, type Section as LeakSection } from '../../leaks/model';
 import { recordedFor } from '../investigation/recorded';
 import { go } from '../navigation/navigation';
@@ -7,7 +8,6 @@ import type { ScreenProps } from '../screens';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
 import { Button } from '../widgets/buttons';
-import { formatBytes, formatCount, plural } from '../widgets/format';
 import { ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
 import { Badge, Empty, Notice } from '../widgets/states';

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { NodeKey } from '../../analyses/dominators/node';
 import type { Crumb } from '../../analyses/dominators/path';
+import { formatCount } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
-import { formatCount } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { cellName } from './cell-names';
 

@@ -1,5 +1,5 @@
 import type { MapCell } from '../../analyses/dominators/map';
-import { formatBytes, formatPercent, plural } from '../widgets/format';
+import { formatBytes, formatPercent, plural } from '../../heap/wording';
 import { Preview } from '../widgets/links';
 import { useAnswer } from '../widgets/use-answer';
 import { cellName } from './cell-names';

@@ -1,8 +1,7 @@
 import type { MapCell } from '../../analyses/dominators/map';
 import type { Crumb } from '../../analyses/dominators/path';
 import { simpleName } from '../../heap/obj';
-import { formatCount, withoutHiddenSuffix } from '../widgets/format';
-import { nameOf } from '../widgets/links';
+import { formatCount, nameOf, withoutHiddenSuffix } from '../../heap/wording';
 
 /** `Node[]` for `HashMap$Node[]`. An anonymous class or a lambda is nothing without its outer class. */
 const innerName = (name: string) => name.replace(/[\w$]+\$(?=(?!Lambda)[A-Z]\w+(\[|$))/, '');

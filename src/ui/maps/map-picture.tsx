@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { DominatorMapArgs, MapCell } from '../../analyses/dominators/map';
+import { formatBytes } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
 import { useMapPictures } from '../leaks/use-map-pictures';
 import { dark } from '../theme/theme';
 import { Answered } from '../widgets/answered';
-import { formatBytes } from '../widgets/format';
 import { Empty } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';
 import { useDump } from '../widgets/use-dump';

@@ -1,3 +1,4 @@
+import { isPlatform } from '../../heap/platform-classes';
 import { normalAddress } from '../../investigation/place';
 
 /** A stretch of prose that may name something in a dump. */
@@ -21,9 +22,7 @@ export function mentionsIn(prose: string): Mention[] {
   });
 }
 
-const PLATFORM = /^(java|javax|jdk|sun|com\.sun|android|dalvik|libcore|kotlin|scala)\./;
-
 /** A sentence may start with "Set" or "Thread" and not mean the platform's class. */
 export const isLikelyProse = (word: string, className: string, before: string): boolean =>
   word.length < 3 ||
-  (/^\p{Lu}\p{Ll}+$/u.test(word) && PLATFORM.test(className) && /(^|[.!?:])\s*$/.test(before));
+  (/^\p{Lu}\p{Ll}+$/u.test(word) && isPlatform(className) && /(^|[.!?:])\s*$/.test(before));

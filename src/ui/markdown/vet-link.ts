@@ -11,6 +11,6 @@ export function vetLink(href: string, appUrl: string): VettedLink | undefined {
   const isOurs = href.startsWith('#/') || href.startsWith(`${appUrl}#/`);
   // A colleague's copy of Holdfast lives elsewhere, and its links name the same dumps.
   if (link && (isOurs || link.identity?.length === 6)) return { link };
-  const url = URL.canParse(href) ? new URL(href) : undefined;
+  const url = URL.parse(href);
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? { url } : undefined;
 }

@@ -1,4 +1,5 @@
 import { Download, NotebookText, Upload } from 'lucide-preact';
+import { plural } from '../../heap/wording';
 import type { Note } from '../../investigation/notes';
 import { formatPlace } from '../../investigation/place';
 import { KeepingNotice } from '../investigation/keeping-notice';
@@ -8,7 +9,7 @@ import { chooseInvestigation } from '../opening/side-files';
 import { Pager, usePaging } from '../panes/pager';
 import { titleOf, type ScreenProps } from '../screens';
 import { Button } from '../widgets/buttons';
-import { formatAgo, plural } from '../widgets/format';
+import { formatAgo } from '../widgets/format';
 import { ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
 import { Empty } from '../widgets/states';

@@ -1,5 +1,5 @@
+import { formatBytes, plural } from '../../heap/wording';
 import type { PlaceOf } from '../../investigation/place';
-import { formatBytes, plural } from '../widgets/format';
 import { ClassLink, ObjectLink, PlaceLink } from '../widgets/links';
 import { useAnswer } from '../widgets/use-answer';
 

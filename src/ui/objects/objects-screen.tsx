@@ -1,13 +1,13 @@
 import { Copy } from 'lucide-preact';
 import { useCallback } from 'preact/hooks';
 import { packageOf, type Obj } from '../../heap/obj';
+import { plural } from '../../heap/wording';
 import type { PlaceOf } from '../../investigation/place';
 import { queryForClass } from '../../sql/starters';
 import { go, inspect } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
 import { OpenInSql } from '../sql/open-in-sql';
 import { Button } from '../widgets/buttons';
-import { plural } from '../widgets/format';
 import { SearchInput } from '../widgets/inputs';
 import { ObjectLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';

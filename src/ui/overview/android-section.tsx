@@ -1,5 +1,5 @@
+import { formatBytes, plural } from '../../heap/wording';
 import { Bytes } from '../widgets/amounts';
-import { formatBytes, plural } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { Section } from '../widgets/screen';
 import { useAnswer } from '../widgets/use-answer';

@@ -1,8 +1,8 @@
+import { formatBytes, formatCount } from '../../heap/wording';
 import { STRENGTHS, type Strength } from '../../index/model';
 import { requestFile } from '../opening/request-file';
 import { chooseMapping } from '../opening/side-files';
 import { Button } from '../widgets/buttons';
-import { formatBytes, formatCount } from '../widgets/format';
 import { Section } from '../widgets/screen';
 import { TallyTable } from '../widgets/tally-table';
 import { useDump } from '../widgets/use-dump';

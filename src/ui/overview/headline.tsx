@@ -1,10 +1,11 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Suspect } from '../../analyses/suspects/leak-suspects';
+import { plural } from '../../heap/wording';
 import { bytesOfLeaks, LeakLead, LeakNotice, useHeldLeaks } from '../leaks/leak-summary';
 import { CompactMap } from '../maps/compact-map';
 import { OffHeapNotice, OutOfMemoryNotice } from '../suspects/alarms';
 import { Said } from '../suspects/said';
-import { messageOf, plural } from '../widgets/format';
+import { messageOf } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';

@@ -1,6 +1,7 @@
 import { Box, Braces, FileBox, History, Link, TextSearch } from 'lucide-preact';
 import type { HistogramRow } from '../../analyses/classes/histogram';
 import { packageOf, simpleName, type Obj } from '../../heap/obj';
+import { formatBytes, nameOf, plural } from '../../heap/wording';
 import { formatLink, parseLink } from '../../investigation/link';
 import { normalAddress } from '../../investigation/place';
 import { dumps } from '../../tools/dumps/browser-dumps';
@@ -9,8 +10,6 @@ import type { Tab } from '../navigation/tab';
 import { openRecent } from '../opening/open-files';
 import { actionsFor } from '../panes/object-actions';
 import { LISTED_SCREENS, titleOf } from '../screens';
-import { formatBytes, plural } from '../widgets/format';
-import { nameOf } from '../widgets/links';
 import { GENERAL_COMMANDS, TAB_COMMANDS, type Command } from './commands';
 
 export interface Choice extends Command {

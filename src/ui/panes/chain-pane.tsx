@@ -1,4 +1,5 @@
 import type { ComponentType } from 'preact';
+import { plural } from '../../heap/wording';
 import type { JudgedChain, JudgedStep } from '../../leaks/model';
 import { ChainActions, LeakStatus, StepVerdict } from '../leaks/chain-verdicts';
 import { useVerdicts } from '../leaks/use-verdicts';
@@ -6,7 +7,6 @@ import { WaysHeld } from '../leaks/ways-held';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
 import { CodeName } from '../widgets/code-name';
-import { plural } from '../widgets/format';
 import { ObjectLink, Preview } from '../widgets/links';
 import { Badge, Empty, Notice } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';

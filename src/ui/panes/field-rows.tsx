@@ -1,10 +1,10 @@
-import { quoted } from '../../heap/wording';
+import { nameOf, quoted } from '../../heap/wording';
 import type { ComponentChildren } from 'preact';
 import type { FieldValue } from '../../analyses/objects/describe-object';
 import { isObj, type Value } from '../../heap/obj';
 import type { ValueType } from '../../index/model';
 import { Answered } from '../widgets/answered';
-import { nameOf, ObjectLink, PlaceLink, Preview } from '../widgets/links';
+import { ObjectLink, PlaceLink, Preview } from '../widgets/links';
 import { useAnswer } from '../widgets/use-answer';
 import { ArrayContents } from './array-section';
 import { CollectionContents } from './collection-section';

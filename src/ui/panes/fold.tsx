@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
+import { formatCount } from '../../heap/wording';
 import { preference } from '../preference';
-import { formatCount } from '../widgets/format';
 
 const openByName = preference<Record<string, boolean>>('object.sections', {});
 

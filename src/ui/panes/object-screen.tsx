@@ -1,10 +1,10 @@
 import { useEffect } from 'preact/hooks';
+import { formatBytes, nameOf } from '../../heap/wording';
 import { DominatorMap } from '../maps/dominator-map';
 import { activeTab } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
-import { formatBytes } from '../widgets/format';
-import { nameOf, PlaceLink } from '../widgets/links';
+import { PlaceLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';
 import { Empty } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';

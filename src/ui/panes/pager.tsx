@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-preact';
 import { useState } from 'preact/hooks';
+import { formatCount } from '../../heap/wording';
 import { IconButton } from '../widgets/buttons';
-import { formatCount } from '../widgets/format';
 
 export function usePaging(limit: number) {
   const [offset, setOffset] = useState(0);

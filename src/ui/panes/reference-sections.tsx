@@ -1,6 +1,6 @@
 import type { ReferencesArgs } from '../../analyses/objects/references';
+import { withoutHiddenSuffix } from '../../heap/wording';
 import { Answered } from '../widgets/answered';
-import { withoutHiddenSuffix } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';
 import { Badge } from '../widgets/states';
 import { usePagedAnswer } from '../widgets/use-answer';

@@ -2,17 +2,17 @@ import { useState } from 'preact/hooks';
 import type { Choice } from '../../analyses/retention/chosen-objects';
 import type { KeeperRow } from '../../analyses/retention/immediate-dominators';
 import type { RetainedRow } from '../../analyses/retention/retained-set';
+import { formatBytes, plural } from '../../heap/wording';
 import { normalAddress, type PlaceOf } from '../../investigation/place';
 import { go } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
 import { Segmented } from '../widgets/buttons';
 import { Finding } from '../widgets/finding';
-import { formatBytes, plural } from '../widgets/format';
 import { SearchInput } from '../widgets/inputs';
 import { ClassLink, ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';
 import { Empty } from '../widgets/states';
-import { bytesColumn, countColumn, shareColumn } from '../widgets/table/columns';
+import { bytesColumn, classColumn, countColumn, shareColumn } from '../widgets/table/columns';
 import type { Column } from '../widgets/table/table-model';
 import { useAskedRows } from '../widgets/table/use-asked-rows';
 import { VirtualTable } from '../widgets/table/virtual-table';
@@ -123,12 +123,7 @@ function Keepers({ choice }: { choice: Choice }) {
 function Retained({ choice }: { choice: Choice }) {
   const [rows, first] = useAskedRows('retainedSet', choice, (answer) => answer.rows);
   const columns: Column<RetainedRow>[] = [
-    {
-      id: 'class',
-      title: 'Class',
-      value: ({ className }) => className,
-      cell: ({ className }) => <ClassLink name={className} full />,
-    },
+    classColumn(),
     countColumn('objects', 'Objects', ({ objects }) => objects),
     bytesColumn('shallow', 'Shallow', ({ shallowBytes }) => shallowBytes),
     shareColumn('Share', ({ shallowBytes }) => shallowBytes / (first?.retainedBytes ?? Infinity)),

@@ -1,4 +1,5 @@
 import { FileDown } from 'lucide-preact';
+import { OriginQuestion } from '../agents/agent-items';
 import { UpdatePrompt } from '../install/update-prompt';
 import { view } from '../navigation/navigation';
 import { dragging } from '../opening/drop';
@@ -6,7 +7,6 @@ import { LinkPage } from '../start/link-page';
 import { StartPage } from '../start/start-page';
 import { FaultBoundary } from '../widgets/fault-boundary';
 import { Toasts } from '../widgets/toast';
-import { OVERLAYS } from './extras';
 import { paletteOpen } from './keys';
 import { Palette, screenOf, Workspace } from './lazy-parts';
 import { TopBar } from './top-bar';
@@ -20,9 +20,7 @@ export function App() {
         <Content />
       </FaultBoundary>
       <Floating />
-      {OVERLAYS.map((Overlay) => (
-        <Overlay />
-      ))}
+      <OriginQuestion />
       <UpdatePrompt />
       <Toasts />
     </div>

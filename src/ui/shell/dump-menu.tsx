@@ -1,11 +1,11 @@
 import { ChevronDown, CircleAlert, FileBox, FolderOpen, Hourglass, Smartphone, X } from 'lucide-preact';
+import { formatBytes, plural } from '../../heap/wording';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import type { DumpState } from '../../tools/dumps/open-dump';
 import { TAKE_DUMP, takeDump } from '../device/take-dump';
 import { activeDump, showDump } from '../navigation/navigation';
 import { chooseFiles } from '../opening/open-files';
 import { IconButton } from '../widgets/buttons';
-import { formatBytes, plural } from '../widgets/format';
 import { Menu, MenuItem } from '../widgets/menu';
 import { Badge } from '../widgets/states';
 import { MODIFIER } from './keys';

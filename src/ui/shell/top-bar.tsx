@@ -1,9 +1,9 @@
 import { Moon, Search, Sun } from 'lucide-preact';
+import { AgentsItem } from '../agents/agent-items';
 import { activeTab, show, view } from '../navigation/navigation';
 import { dark, toggleTheme } from '../theme/theme';
 import { IconButton } from '../widgets/buttons';
 import { DumpMenu } from './dump-menu';
-import { TOP_BAR_ITEMS } from './extras';
 import { MODIFIER, paletteOpen } from './keys';
 import { TabStrip } from './tab-strip';
 
@@ -21,9 +21,7 @@ export function TopBar() {
       </a>
       <DumpMenu />
       {tab ? <TabStrip active={tab} /> : <span class="spacer" />}
-      {TOP_BAR_ITEMS.map((Item) => (
-        <Item />
-      ))}
+      <AgentsItem />
       <button type="button" class="button palette-button" onClick={() => (paletteOpen.value = true)}>
         <Search />
         <span>Go to…</span>

@@ -1,5 +1,5 @@
+import { formatCount } from '../../heap/wording';
 import { isObjectCell, type Cell } from '../../sql/model';
-import { formatCount } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';
 
 export function CellView({ cell }: { cell: Cell }) {

@@ -1,9 +1,8 @@
 import { useMemo, useState } from 'preact/hooks';
+import { formatBytes, formatCount, nameOf } from '../../heap/wording';
 import { isObjectCell, plainValueOf, type Cell, type ColumnKind, type Page } from '../../sql/model';
 import { Segmented } from '../widgets/buttons';
-import { formatBytes, formatCount } from '../widgets/format';
 import { Select } from '../widgets/inputs';
-import { nameOf } from '../widgets/links';
 import { Plot } from '../widgets/plot/plot';
 import type { Point } from '../widgets/plot/plot-model';
 import { Empty } from '../widgets/states';

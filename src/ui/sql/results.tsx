@@ -1,10 +1,10 @@
 import { ChartBar, Download, Table } from 'lucide-preact';
 import { useCallback, useMemo, useState } from 'preact/hooks';
+import { formatCount, plural } from '../../heap/wording';
 import { isObjectCell, plainValueOf, type Cell, type Page } from '../../sql/model';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { sqlOf } from '../../tools/sql/sql-engine';
 import { Button, Segmented } from '../widgets/buttons';
-import { formatCount, plural } from '../widgets/format';
 import { Notice } from '../widgets/states';
 import type { Column, LoadRows, Sort } from '../widgets/table/table-model';
 import { VirtualTable } from '../widgets/table/virtual-table';

@@ -1,10 +1,10 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { packageOf, simpleName } from '../../heap/obj';
+import { formatCount } from '../../heap/wording';
 import type { TableRow } from '../../sql/schema';
 import { Answered } from '../widgets/answered';
 import { IconButton } from '../widgets/buttons';
-import { formatCount } from '../widgets/format';
 import { SearchInput } from '../widgets/inputs';
 import { Empty } from '../widgets/states';
 import { useAnswer } from '../widgets/use-answer';

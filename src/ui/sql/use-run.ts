@@ -7,7 +7,7 @@ import type { Chosen } from './sql-editor';
 /** Rows to scroll through. More would make `SELECT *` on a large class slow, and an export has them all. */
 export const KEPT_ROWS = 50_000;
 /** Enough for a chart, and for the first screens of the table. */
-export const FIRST_ROWS = 200;
+const FIRST_ROWS = 200;
 
 export interface Run extends Chosen {
   mode: 'rows' | 'plan';

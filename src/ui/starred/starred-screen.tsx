@@ -5,11 +5,11 @@ import { recordedFor } from '../investigation/recorded';
 import { inspect } from '../navigation/navigation';
 import { firstLineOf } from '../notes/first-line';
 import type { ScreenProps } from '../screens';
-import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
 import { ObjectLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';
 import { Empty } from '../widgets/states';
+import { bytesColumn } from '../widgets/table/columns';
 import type { Column } from '../widgets/table/table-model';
 import { VirtualTable } from '../widgets/table/virtual-table';
 import { useAnswer } from '../widgets/use-answer';
@@ -29,15 +29,7 @@ export default function StarredScreen({ dump }: ScreenProps<'starred'>) {
     },
     { id: 'address', title: 'Address', exportOnly: true, value: (obj) => obj.address },
     { id: 'note', title: 'Note', value: ({ address }) => firstLineOf(notes.at({ kind: 'object', address })) },
-    {
-      id: 'retained',
-      title: 'Retained',
-      width: 88,
-      numeric: true,
-      sortable: true,
-      value: (obj) => obj.retainedBytes,
-      cell: (obj) => <Bytes value={obj.retainedBytes} />,
-    },
+    { ...bytesColumn<Obj>('retained', 'Retained', (obj) => obj.retainedBytes, true), width: 88 },
     { id: 'star', title: 'Star', width: 48, cell: (obj) => <StarButton address={obj.address} /> },
   ];
   return (

@@ -1,12 +1,13 @@
 import { FolderOpen } from 'lucide-preact';
 import { shortIdentity } from '../../bytes/fingerprint';
+import { formatBytes } from '../../heap/wording';
 import type { Link } from '../../investigation/link';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import { candidatesFor, followInto, type Candidate } from '../navigation/follow-link';
 import { chooseFiles } from '../opening/open-files';
 import { titleOf } from '../screens';
 import { Button } from '../widgets/buttons';
-import { formatBytes, formatTime } from '../widgets/format';
+import { formatTime } from '../widgets/format';
 import { Loading, Notice } from '../widgets/states';
 import { DumpRow } from './recent-list';
 

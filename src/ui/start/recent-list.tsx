@@ -1,12 +1,13 @@
 import { FileBox } from 'lucide-preact';
 import { useState } from 'preact/hooks';
+import { formatBytes, plural } from '../../heap/wording';
 import { browserCaptures } from '../../storage/browser/captures';
 import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import { showDump } from '../navigation/navigation';
 import { openRecent } from '../opening/open-files';
 import { Button } from '../widgets/buttons';
-import { formatAgo, formatBytes, plural } from '../widgets/format';
+import { formatAgo } from '../widgets/format';
 import { Section } from '../widgets/screen';
 import { Badge } from '../widgets/states';
 import { useWork } from '../widgets/use-answer';

@@ -1,7 +1,7 @@
 import { FolderOpen, Lock } from 'lucide-preact';
+import { TakeDumpButton } from '../device/take-dump';
 import { chooseFiles, openSample } from '../opening/open-files';
 import { LISTED_SCREENS } from '../screens';
-import { DUMP_SOURCES } from '../shell/extras';
 import { Button } from '../widgets/buttons';
 import { PlaceLink } from '../widgets/links';
 import { Notice } from '../widgets/states';
@@ -27,9 +27,7 @@ export function StartPage() {
               <Button kind="primary" icon={FolderOpen} onClick={chooseFiles}>
                 Open a heap dump…
               </Button>
-              {DUMP_SOURCES.map((Source) => (
-                <Source />
-              ))}
+              <TakeDumpButton />
               <Button onClick={openSample}>Try a sample</Button>
             </div>
             <div class="row muted hero-promise">

@@ -1,10 +1,10 @@
+import { formatBytes, plural } from '../../heap/wording';
 import { records } from '../../investigation/browser-records';
 import { bytesIn } from '../../storage/dump-cache';
 import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
 import { go } from '../navigation/navigation';
 import { confirmDialog } from '../widgets/dialog';
-import { formatBytes, plural } from '../widgets/format';
 import { toast } from '../widgets/toast';
 
 /** Notes, stars and log entries, with every edit of them. */

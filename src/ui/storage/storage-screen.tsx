@@ -1,5 +1,6 @@
 import { HardDrive } from 'lucide-preact';
 import { useEffect } from 'preact/hooks';
+import { formatBytes, formatCount } from '../../heap/wording';
 import { records } from '../../investigation/browser-records';
 import { bytesIn, CACHE_SHARE_OF_QUOTA, type CacheEntry } from '../../storage/dump-cache';
 import type { RecentDump } from '../../storage/recent-dumps';
@@ -7,7 +8,7 @@ import { dumps } from '../../tools/dumps/browser-dumps';
 import { CapturesSection } from '../device/captures-section';
 import { Bytes, ShareBar } from '../widgets/amounts';
 import { Button } from '../widgets/buttons';
-import { formatAgo, formatBytes, formatCount, formatTime } from '../widgets/format';
+import { formatAgo, formatTime } from '../widgets/format';
 import { Screen, Section } from '../widgets/screen';
 import { Empty, Notice } from '../widgets/states';
 import { reportFailure } from '../widgets/toast';

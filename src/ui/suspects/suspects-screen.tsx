@@ -1,6 +1,7 @@
 import type { Content } from '../../analyses/suspects/accumulation';
 import type { LeakSuspects, Suspect } from '../../analyses/suspects/leak-suspects';
 import type { Obj } from '../../heap/obj';
+import { formatBytes, formatCount, formatPercent } from '../../heap/wording';
 import { LeakNotice, useHeldLeaks } from '../leaks/leak-summary';
 import { ChainList } from '../panes/chain-pane';
 import { ReportButton } from '../report/report-button';
@@ -8,7 +9,6 @@ import type { ScreenProps } from '../screens';
 import { Frames } from '../threads/frames';
 import { Bytes } from '../widgets/amounts';
 import { Answered } from '../widgets/answered';
-import { formatBytes, formatCount, formatPercent } from '../widgets/format';
 import { ClassLink, ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
 import { ExportCsv } from '../widgets/table/export-csv';

@@ -2,8 +2,7 @@ import { computed, effect, signal } from '@preact/signals';
 import { preference } from '../preference';
 import './theme.css';
 
-export const THEMES = ['system', 'light', 'dark'] as const;
-export const theme = preference<(typeof THEMES)[number]>('theme', 'system');
+const theme = preference<'system' | 'light' | 'dark'>('theme', 'system');
 
 const systemQuery = matchMedia('(prefers-color-scheme: dark)');
 const systemDark = signal(systemQuery.matches);

@@ -1,8 +1,8 @@
 import { isPlatform } from '../../heap/platform-classes';
 import type { Frame } from '../../analyses/list-threads';
+import { formatCount } from '../../heap/wording';
 import { Bytes } from '../widgets/amounts';
 import { CodeName } from '../widgets/code-name';
-import { formatCount } from '../widgets/format';
 import { ObjectLink } from '../widgets/links';
 import './threads.css';
 

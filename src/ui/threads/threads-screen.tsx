@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import type { ThreadRow, Threads } from '../../analyses/list-threads';
+import { formatBytes, formatCount, plural, withoutHiddenSuffix } from '../../heap/wording';
 import { go } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
 import { Answered } from '../widgets/answered';
 import { Segmented } from '../widgets/buttons';
-import { formatBytes, formatCount, plural, withoutHiddenSuffix } from '../widgets/format';
 import { ObjectLink, PlaceLink } from '../widgets/links';
 import { Screen } from '../widgets/screen';
 import { Badge, Notice } from '../widgets/states';

@@ -1,7 +1,6 @@
 import type { DuplicateString } from '../../analyses/waste/duplicate-strings';
-import { quoted } from '../../heap/wording';
+import { formatBytes, formatCount, formatPercent, plural, quoted } from '../../heap/wording';
 import { Finding } from '../widgets/finding';
-import { formatBytes, formatCount, formatPercent, plural } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { Plot } from '../widgets/plot/plot';
 import { Screen } from '../widgets/screen';

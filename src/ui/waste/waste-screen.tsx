@@ -1,11 +1,11 @@
 import { WASTE_KINDS, type WasteKind } from '../../analyses/waste/waste-kinds';
 import type { WasteRow } from '../../analyses/waste/wasteful-collections';
 import { simpleName } from '../../heap/obj';
+import { formatBytes, formatPercent } from '../../heap/wording';
 import { go } from '../navigation/navigation';
 import type { ScreenProps } from '../screens';
 import { Segmented } from '../widgets/buttons';
 import { Finding } from '../widgets/finding';
-import { formatBytes, formatPercent } from '../widgets/format';
 import { PlaceLink } from '../widgets/links';
 import { Plot } from '../widgets/plot/plot';
 import { Screen } from '../widgets/screen';

@@ -1,4 +1,4 @@
-import { formatBytes, formatPercent, plural } from './format';
+import { formatBytes, formatPercent, plural } from '../../heap/wording';
 import './widgets.css';
 
 /** Rounded, with the exact figure on hover. */
@@ -10,10 +10,10 @@ export function Bytes({ value }: { value: number }) {
   );
 }
 
-export function ShareBar({ fraction, color }: { fraction: number; color?: string }) {
+export function ShareBar({ fraction }: { fraction: number }) {
   return (
     <span class="share-bar" role="img" aria-label={formatPercent(fraction)} title={formatPercent(fraction)}>
-      <span style={{ width: `${Math.min(1, fraction || 0) * 100}%`, background: color }} />
+      <span style={{ width: `${Math.min(1, fraction || 0) * 100}%` }} />
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { withoutHiddenSuffix } from './format';
+import { withoutHiddenSuffix } from '../../heap/wording';
 
 /** A qualified name or a frame, which wraps between its parts and not in the middle of a word. */
 export function CodeName({ text }: { text: string }) {

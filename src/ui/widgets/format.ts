@@ -1,5 +1,3 @@
-export { formatBytes, formatCount, formatPercent, plural, withoutHiddenSuffix } from '../../heap/wording';
-
 const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
 
 export const formatTime = (time: number | string): string =>

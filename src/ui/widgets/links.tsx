@@ -36,21 +36,18 @@ export function PlaceLink({ place, dump, ...rest }: PlaceLinkProps) {
   return <a href={hrefOf(place, target)} onClick={follow} onAuxClick={follow} {...rest} />;
 }
 
-export { nameOf };
-
 interface ObjectLinkProps {
   obj: Obj;
-  dump?: OpenDump;
   /** Leaves out the address and the value, for a sentence or a narrow place. */
   brief?: boolean;
 }
 
-export function ObjectLink({ obj, dump, brief }: ObjectLinkProps) {
+export function ObjectLink({ obj, brief }: ObjectLinkProps) {
   const { address } = obj;
   const title = `${obj.classObjectOf ?? obj.className} ${address}`;
   return (
     <>
-      <PlaceLink class="object-link" place={{ kind: 'object', address }} dump={dump} title={title}>
+      <PlaceLink class="object-link" place={{ kind: 'object', address }} title={title}>
         {nameOf(obj)}
         {!brief && <span class="address"> {address}</span>}
       </PlaceLink>
@@ -72,10 +69,10 @@ export function Preview({ obj: { text, textLength = 0, preview } }: { obj: Obj }
 }
 
 /** Leads to the class's instances. */
-export function ClassLink({ name, full, dump }: { name: string; full?: boolean; dump?: OpenDump }) {
+export function ClassLink({ name, full }: { name: string; full?: boolean }) {
   const simple = simpleName(name);
   return (
-    <PlaceLink place={{ kind: 'objects', className: name }} dump={dump} title={name}>
+    <PlaceLink place={{ kind: 'objects', className: name }} title={name}>
       {full && <span class="muted">{name.slice(0, -simple.length)}</span>}
       {simple}
     </PlaceLink>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
+import { formatCount } from '../../heap/wording';
 import type { Tally } from '../../index/model';
 import { Bytes, ShareBar } from './amounts';
-import { formatCount } from './format';
 
 interface TallyTableProps {
   /** What the rows are. */

@@ -1,9 +1,9 @@
 import { Check } from 'lucide-preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
+import { formatBytes, plural } from '../../heap/wording';
 import { INDEX_PHASES, type EarlyHistogramRow, type IndexProgress } from '../../index/model';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { Button } from '../widgets/buttons';
-import { formatBytes, plural } from '../widgets/format';
 import { ClassLink } from '../widgets/links';
 import { Screen, Section } from '../widgets/screen';
 import { TallyTable } from '../widgets/tally-table';
@@ -73,10 +73,6 @@ function Phases({ progress }: { progress: IndexProgress | undefined }) {
 }
 
 function EarlyHistogram({ rows }: { rows: EarlyHistogramRow[] }) {
-  const largest = useMemo(
-    () => rows.toSorted((a, b) => b.shallowBytes - a.shallowBytes).slice(0, EARLY_ROWS),
-    [rows],
-  );
   const objects = rows.reduce((sum, row) => sum + row.objects, 0);
   const bytes = rows.reduce((sum, row) => sum + row.shallowBytes, 0);
   return (
@@ -85,14 +81,14 @@ function EarlyHistogram({ rows }: { rows: EarlyHistogramRow[] }) {
         title="Largest classes so far"
         aside={
           <span class="muted">
-            {plural(objects, 'object')}, {formatBytes(bytes)}, garbage included
+            The largest {rows.length} have {plural(objects, 'object')}, {formatBytes(bytes)}, garbage included
           </span>
         }
       >
         <TallyTable
           heading="Class"
           whole={bytes}
-          rows={largest.map(({ className, objects, shallowBytes }) => ({
+          rows={rows.slice(0, EARLY_ROWS).map(({ className, objects, shallowBytes }) => ({
             name: <ClassLink name={className} full />,
             objects,
             bytes: shallowBytes,

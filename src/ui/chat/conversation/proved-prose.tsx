@@ -4,8 +4,8 @@ import { useMemo } from 'preact/hooks';
 import { claimsIn, keepingUnits, type Claim } from '../../../chat/proof/claims';
 import { linesOfClaims, type Fact } from '../../../chat/proof/evidence';
 import type { Reply } from '../../../chat/run/reply';
+import { formatCount } from '../../../heap/wording';
 import { Markdown } from '../../markdown/markdown';
-import { formatCount } from '../../widgets/format';
 import { PlaceLink } from '../../widgets/links';
 import { placeOfCall, useThread } from '../thread';
 

@@ -2,10 +2,10 @@ import type { AGUIEvent } from '@ag-ui/core';
 import { Download } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { callsOf, type Reply } from '../../../chat/run/reply';
+import { plural } from '../../../heap/wording';
 import { Button } from '../../widgets/buttons';
 import { Dialog, showDialog } from '../../widgets/dialog';
 import { download } from '../../widgets/download';
-import { plural } from '../../widgets/format';
 
 export const showRunDetails = (reply: Reply) =>
   showDialog((close) => <RunDetails reply={reply} close={close} />);

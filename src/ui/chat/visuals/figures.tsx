@@ -9,9 +9,9 @@ import {
   type Table,
 } from '../../../chat/visuals/catalog';
 import { textOf, wordsFor } from '../../../chat/visuals/tables';
+import { formatBytes, formatCount, plural } from '../../../heap/wording';
 import { parsePlace } from '../../../investigation/place';
 import { IconButton } from '../../widgets/buttons';
-import { formatBytes, formatCount, plural } from '../../widgets/format';
 import { ClassLink, PlaceLink } from '../../widgets/links';
 import { Plot } from '../../widgets/plot/plot';
 import type { Point } from '../../widgets/plot/plot-model';

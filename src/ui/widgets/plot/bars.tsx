@@ -1,4 +1,4 @@
-import { formatCount } from '../format';
+import { formatCount } from '../../../heap/wording';
 import { hue, type PlotData } from './plot-model';
 import { PointLabel, Swatch } from './point-label';
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
-import { formatCount } from '../format';
+import { formatCount } from '../../../heap/wording';
 import { hueVariable, type PlotData } from './plot-model';
 import 'uplot/dist/uPlot.min.css';
 

@@ -1,4 +1,4 @@
-import { formatCount, formatPercent } from '../format';
+import { formatCount, formatPercent } from '../../../heap/wording';
 import { Empty } from '../states';
 import { hue, HUES, type PlotData, type Point } from './plot-model';
 import { PointLabel, Swatch } from './point-label';

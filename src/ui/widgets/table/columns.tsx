@@ -1,5 +1,6 @@
+import { formatCount, formatPercent } from '../../../heap/wording';
 import { Bytes, ShareBar } from '../amounts';
-import { formatCount, formatPercent } from '../format';
+import { ClassLink } from '../links';
 import type { Column } from './table-model';
 
 type Amount<Row> = (row: Row) => number | undefined;
@@ -36,4 +37,9 @@ export function shareColumn<Row>(title: string, fraction: (row: Row) => number):
     </span>
   );
   return { id: 'share', title, width: 136, optional: true, cell };
+}
+
+export function classColumn<Row extends { className: string }>(sortable = false): Column<Row> {
+  const cell = ({ className }: Row) => <ClassLink name={className} full />;
+  return { id: 'class', title: 'Class', sortable, value: ({ className }) => className, cell };
 }

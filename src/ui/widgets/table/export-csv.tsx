@@ -1,8 +1,10 @@
 import { Download } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
+import { formatCount } from '../../../heap/wording';
+import { BYTE_ORDER_MARK } from '../../../tools/sql/destination';
 import { Button } from '../buttons';
 import { download } from '../download';
-import { formatCount, messageOf } from '../format';
+import { messageOf } from '../format';
 import type { Column, LoadRows } from './table-model';
 
 const PAGE_ROWS = 5_000;
@@ -31,8 +33,7 @@ export function ExportCsv<Row>({ name, total, columns, load }: Props<Row>) {
       setFraction(0);
       const { toCsv } = await import('../../../analyses/listing/csv');
       const exported = columns.filter(({ value }) => value);
-      // Without a byte order mark, Excel reads UTF-8 as the local code page.
-      const parts = ['\uFEFF', toCsv([exported.map(({ title }) => title)])];
+      const parts = [BYTE_ORDER_MARK, toCsv([exported.map(({ title }) => title)])];
       const end = Math.min(total, MOST_ROWS);
       for (let offset = 0; offset < end; offset += PAGE_ROWS) {
         setFraction(offset / end);

@@ -12,7 +12,7 @@ export interface Column<Row> {
   /** What is exported, and what an array of rows is sorted by. A column without it is left out of the CSV. */
   value?: (row: Row) => CsvCell;
   /** Default: the value, as text. */
-  cell?: (row: Row, index: number) => ComponentChildren;
+  cell?: (row: Row) => ComponentChildren;
   /** Left out, from the left, when the table is too narrow for it. */
   optional?: boolean;
   /** Exported, and never shown. */

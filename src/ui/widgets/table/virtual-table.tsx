@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isFileNeeded } from '../../../heap/refusal';
+import { formatCount, plural } from '../../../heap/wording';
 import { OpenRowsInSql } from '../../sql/open-in-sql';
 import { FileWanted } from '../answered';
-import { formatCount, plural } from '../format';
 import { Empty, Failed, Loading } from '../states';
 import { ExportCsv } from './export-csv';
 import { RowPages } from './row-pages';
@@ -32,8 +32,6 @@ export interface VirtualTableProps<Row> {
   onSort?: (sort: Sort) => void;
   /** The row that was clicked, or that the keyboard moved to. */
   onActive?: (row: Row) => void;
-  /** Enter or a double click. Default: follows the row's first link. */
-  onOpen?: (row: Row) => void;
   /** Shown in the footer while rows are selected. */
   actions?: (selected: Row[]) => ComponentChildren;
   /** Replaces the count of rows in the footer. */
@@ -95,11 +93,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
     }
   });
 
-  function open(index: number) {
-    const row = shown.at(index);
-    if (row !== undefined && props.onOpen) props.onOpen(row);
-    else document.getElementById(`${id}-${index}`)?.querySelector('a')?.click();
-  }
+  /** Enter and a double click follow the row's first link. */
+  const open = (index: number) => document.getElementById(`${id}-${index}`)?.querySelector('a')?.click();
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== scroller.current || event.altKey || total === 0) return;
@@ -173,7 +168,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
                     {row === undefined ? (
                       <span class="vtable-gap" />
                     ) : cell ? (
-                      cell(row, index)
+                      cell(row)
                     ) : (
                       String(value?.(row) ?? '')
                     )}
