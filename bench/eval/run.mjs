@@ -1,4 +1,4 @@
-// npm run eval -- --client COMMAND. docs/eval.md explains.
+// npm run eval -- --client COMMAND. docs/testing.md explains.
 import { fileURLToPath } from 'node:url';
 import { runnerImport } from 'vite';
 

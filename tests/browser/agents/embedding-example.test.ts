@@ -11,7 +11,7 @@ test('the example page embeds the app from another origin, and drives it', async
   onTestFinished(site.stop);
   site.overrides.set(
     'index.html',
-    readFileSync(join(PROJECT, 'docs/embedding.html'), 'utf8').replace('../dist/', url),
+    readFileSync(join(PROJECT, 'docs/examples/embedding.html'), 'utf8').replace('../../dist/', url),
   );
   await page.goto(site.url);
 

@@ -6,7 +6,7 @@ import { homedir, hostname, release, tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
-const SAMPLE = join(import.meta.dirname, '../../public/sample.hprof.gz');
+const SAMPLE = join(import.meta.dirname, '../../../public/sample.hprof.gz');
 const PROPERTIES = ['-Duser.name=shop', '-Duser.home=/srv/shopfront', '-Dos.version=1'];
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hf-')));
 const run = (tool, ...args) => execFileSync(tool, args, { cwd: folder });
