@@ -39,7 +39,7 @@ export function LeakLead({ leaks }: { leaks: Leak[] }) {
         </code>
         .{' '}
         <PlaceLink place={{ kind: 'leaks' }}>
-          {leaks.length > 1 ? `See all ${plural(leaks.length, 'leak')}` : 'See the leak'}
+          {leaks.length > 1 ? `See the ${plural(leaks.length, 'leak')}` : 'See the leak'}
         </PlaceLink>
       </p>
     </>
