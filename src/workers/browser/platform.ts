@@ -19,7 +19,8 @@ export const browserPlatform: WorkerPlatform = {
   deviceBytes: 1.5 * 2 ** 30 * ((navigator as { deviceMemory?: number }).deviceMemory ?? Infinity),
   openFile: openBrowserFile,
   startLanes() {
-    if (!crossOriginIsolated) return [];
+    // Lanes start all at once, which can hang Firefox: see below. It is isolated only if the host sends COOP and COEP.
+    if (!crossOriginIsolated || navigator.userAgent.includes('Firefox')) return [];
     const start = () => new Worker(new URL('./lane.ts', import.meta.url), { type: 'module', name: 'lane' });
     return Array.from({ length: coresUpTo(MOST_LANES) }, () => wrap<Lane>(watched(start())));
   },
