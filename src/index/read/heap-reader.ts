@@ -73,11 +73,6 @@ export class HeapReader {
     return this.#longArray?.kind === 'primitive array' ? this.#longArray.bytesLeft : 0;
   }
 
-  /** Where the record that the end of the file interrupts began. */
-  get unfinishedOffset(): number | undefined {
-    return this.#longArray?.offset;
-  }
-
   startSegment(end: number): void {
     this.segmentEnd = end;
     this.staging.core.androidHeap.value = 0;
