@@ -90,6 +90,13 @@ export class ObjectReader {
     return field && field.type !== 'object' ? this.valueOf(object!, field) : undefined;
   }
 
+  /** The primitive field that ends a path. */
+  primitiveAt(object: ObjectId, path: string): RawValue | undefined {
+    const steps = stepsOf(path);
+    const last = steps.pop()!;
+    return this.primitive(steps.length > 0 ? this.follow(object, steps.join('.')) : object, last);
+  }
+
   /** A size, a place or a flag. */
   number(object: ObjectId | undefined, name: string): number | undefined {
     const value = this.primitive(object, name);

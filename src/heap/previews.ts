@@ -1,12 +1,12 @@
 import type { ObjectId, PrimitiveType, RawValue } from '../index/model';
+import { EPOCH_MILLIS, type ReadNumber } from './epoch-millis';
 import type { ObjectReader } from './object-reader';
 
 /** One object, as the class that a preview is for sees it. */
 export interface Subject {
   object: ObjectId;
   reader: ObjectReader;
-  /** NaN when there is no such field. */
-  number(field: string): number;
+  number: ReadNumber;
   long(field: string): bigint | undefined;
   /** A primitive field, written as Java would. */
   literal(field: string): string | undefined;
@@ -38,9 +38,7 @@ export const PREVIEWS = new Map<string, Preview>([
   ['java.util.UUID', uuid],
   ['java.math.BigInteger', bigInteger],
   ['java.math.BigDecimal', bigDecimal],
-  ['java.util.Date', (it) => utc(it.long('fastTime') ?? it.long('milliseconds'))],
-  ['java.sql.Timestamp', (it) => utc(it.number('fastTime') + Math.floor(it.number('nanos') / 1e6))],
-  ['java.util.Calendar', (it) => (it.number('isTimeSet') ? utc(it.long('time')) : undefined)],
+  ...Object.entries(EPOCH_MILLIS).map(([name, of]): [string, Preview] => [name, (it) => utc(of(it.number))]),
   [
     'java.time.Instant',
     (it) => utc(it.number('seconds') * 1000)?.replace('.000', fraction(it.number('nanos'))),
@@ -86,8 +84,8 @@ const fraction = (nanos: number) =>
 const joined = (separator: string, ...parts: (string | undefined)[]) =>
   parts.includes(undefined) ? undefined : parts.join(separator);
 
-function utc(milliseconds: number | bigint | undefined): string | undefined {
-  const date = new Date(Number(milliseconds));
+function utc(milliseconds: number): string | undefined {
+  const date = new Date(milliseconds);
   return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
 }
 

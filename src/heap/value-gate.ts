@@ -137,11 +137,11 @@ export class ValueGate {
       .lineageOf(reader.classes.of(object).id)
       .find(({ name }) => PREVIEWS.has(name))?.name;
     if (owner === undefined) return undefined;
-    const raw = (field: string) => reader.primitive(object, `${owner}#${field}`);
+    const raw = (path: string) => reader.primitiveAt(object, `${owner}#${path}`);
     const subject: Subject = {
       object,
       reader,
-      number: (field) => Number(raw(field)),
+      number: (path) => Number(raw(path)),
       long: (field) => [raw(field)].find((value) => typeof value === 'bigint'),
       literal(name) {
         const [field, value] = [reader.fieldOf(object, `${owner}#${name}`), raw(name)];

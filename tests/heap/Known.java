@@ -91,6 +91,9 @@ class Main {
         Instant.ofEpochSecond(1700000000, 123456000), Instant.ofEpochSecond(5), LocalDate.of(2024, 2, 9),
         OffsetDateTime.of(2024, 2, 9, 1, 2, 3, 4000000, ZoneOffset.ofHours(2))}) preview(each, each.toString());
     preview(new Date(1700000000123L), "2023-11-14T22:13:20.123Z");
+    Date moved = new Date(1700000000123L);
+    moved.setYear(99);
+    preview(moved, "none");
     preview(new Thread("worker-1") { String name = "wrong"; }, "worker-1");
 
     for (int i = 0; i < 50; i++) {

@@ -51,7 +51,7 @@ describe.skipIf(jdks.length === 0).each(jdks)('a dump of JDK $version', (jdk) =>
   test('boxed values, enums, numbers and dates read as Java prints them', async () => {
     const samples = await samplesIn('previews');
     const expected = await Promise.all(samples.map((sample) => contentsOf(heap, sample.expected.address)));
-    expect(samples.map(({ subject }) => subject.preview)).toEqual(expected.flat());
+    expect(samples.map(({ subject }) => subject.preview ?? 'none')).toEqual(expected.flat());
   });
 
   test('fields are listed as they were declared', async () => {

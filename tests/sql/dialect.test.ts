@@ -31,6 +31,7 @@ const holder = dump.instance('app.Holder', {
     box('app.TextBox', text('seven')),
   ]),
   when: dump.instance('java.time.Instant', { seconds: 1_700_000_000n, nanos: 250_000_000 }),
+  androidDate: dump.instance('java.util.Date', { milliseconds: 86_400_000n }),
   span: dump.instance('java.time.Duration', { seconds: 93_784n, nanos: 567_000_000 }),
 });
 dump.root(holder);
@@ -168,6 +169,7 @@ test.each([
     [[1], [6]],
   ],
   // Dates
+  [`SELECT toDateTime(androidDate) ${H}`, [['1970-01-02 00:00:00']]],
   [
     `SELECT toDateTime("when"), toEpochMillis("when"), toDateTime("when", 'Asia/Tokyo'), toDuration(span), toDateTime(odd) ${H}`,
     [['2023-11-14 22:13:20.25', 1_700_000_000_250, '2023-11-15 07:13:20.25', '1d 2h 3m 4.567s', null]],

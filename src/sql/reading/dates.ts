@@ -1,25 +1,20 @@
+import { EPOCH_MILLIS, type ReadNumber } from '../../heap/epoch-millis';
 import type { Heap } from '../../heap/heap';
 import type { ObjectId } from '../../index/model';
 import { SqlProblem } from '../model';
 import { Step, type Fields } from './fields';
 
-/** Reads a number at the end of a path. NaN when it is missing or withheld, which carries through to the result. */
-type Read = (path: string) => number;
-
-const day = (read: Read, at: string) =>
+const day = (read: ReadNumber, at: string) =>
   new Date(0).setUTCFullYear(read(`${at}year`), read(`${at}month`) - 1, read(`${at}day`));
-const local = (read: Read, at: string) =>
+const local = (read: ReadNumber, at: string) =>
   day(read, `${at}date.`) +
   ((read(`${at}time.hour`) * 60 + read(`${at}time.minute`)) * 60 + read(`${at}time.second`)) * 1000 +
   Math.floor(read(`${at}time.nano`) / 1e6);
-const withOffset = (read: Read) => local(read, 'dateTime.') - read('offset.totalSeconds') * 1000;
+const withOffset = (read: ReadNumber) => local(read, 'dateTime.') - read('offset.totalSeconds') * 1000;
 
 /** Epoch milliseconds, by class or ancestor. A date with no zone is taken as UTC. */
-const INSTANTS: Record<string, (read: Read) => number> = {
-  // A deprecated setter leaves the time stale, and says so in `cdate`.
-  'java.util.Date': (read) => (read('cdate.normalized') === 0 ? NaN : read('fastTime')),
-  'java.sql.Timestamp': (read) => read('fastTime') + Math.floor(read('nanos') / 1e6),
-  'java.util.Calendar': (read) => (read('isTimeSet') ? read('time') : NaN),
+const INSTANTS: Record<string, (read: ReadNumber) => number> = {
+  ...EPOCH_MILLIS,
   'java.time.Instant': (read) => read('seconds') * 1000 + Math.floor(read('nanos') / 1e6),
   'java.time.LocalDate': (read) => day(read, ''),
   'java.time.LocalDateTime': (read) => local(read, ''),
