@@ -13,6 +13,8 @@ export function watchDrops(): void {
   window.addEventListener('dragenter', (event) => {
     lastEntered = event.target;
     dragging.value = hasFiles(event);
+    // When a redraw puts another element under the pointer, this can be the last event before the drop.
+    if (hasFiles(event)) event.preventDefault();
     // The drop goes to this element even if it has been redrawn away by then, and cannot bubble from there.
     event.target?.addEventListener('drop', takeIfDetached);
   });

@@ -33,10 +33,8 @@ export async function expectNothingLost(app: App) {
   expect(steps.at(-1).retainedBytes).toBeGreaterThan(1 << 20);
 }
 
-/** Gives the dump its file. A drop goes to the element that was under it, so none may be about to be replaced. */
+/** Gives the dump its file. */
 export async function dropAgain(app: App, file: string) {
-  await app.page.getByRole('heading', { level: 1 }).waitFor();
-  await expect.poll(() => app.page.locator('[aria-busy="true"]').count()).toBe(0);
   await app.drop(file);
   await expect.poll(() => textIn(app)).toBe('first text');
 }

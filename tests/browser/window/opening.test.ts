@@ -165,23 +165,27 @@ test('a dropped mapping restores names, whatever it is called', async () => {
   await textOf(app.page.locator('.headline')).toMatch(/Gallery.pixels holds/);
 });
 
-test('a drop is taken although the element under it was redrawn away', async () => {
-  const app = await openApp();
-  await app.page.getByRole('button', { name: 'Try a sample' }).waitFor();
-  const devtools = await app.context.newCDPSession(app.page);
-  const drag = { x: 700, y: 450, data: { files: [SAMPLE], items: [], dragOperationsMask: 1 } };
-  await app.page.evaluate(() => {
-    const cover = Object.assign(document.createElement('div'), { id: 'cover' });
-    Object.assign(cover.style, { position: 'fixed', inset: 0 });
-    document.body.append(cover);
-  });
-  for (const type of ['dragEnter', 'dragOver'] as const)
-    await devtools.send('Input.dispatchDragEvent', { type, ...drag });
-  await app.page.evaluate(() => {
-    const cover = document.getElementById('cover')!;
-    // The browser sends one more dragover with the drop.
-    cover.addEventListener('dragover', () => cover.remove());
-  });
-  await devtools.send('Input.dispatchDragEvent', { type: 'drop', ...drag });
-  await app.waitForDump('sample.hprof.gz', 'ready', 15_000);
-});
+test.each(['before', 'during'])(
+  'a drop is taken although the element under it was redrawn away %s it',
+  async (moment) => {
+    const app = await openApp();
+    await app.page.getByRole('button', { name: 'Try a sample' }).waitFor();
+    const devtools = await app.context.newCDPSession(app.page);
+    const drag = { x: 700, y: 450, data: { files: [SAMPLE], items: [], dragOperationsMask: 1 } };
+    await app.page.evaluate(() => {
+      const cover = Object.assign(document.createElement('div'), { id: 'cover' });
+      Object.assign(cover.style, { position: 'fixed', inset: 0 });
+      document.body.append(cover);
+    });
+    for (const type of ['dragEnter', 'dragOver'] as const)
+      await devtools.send('Input.dispatchDragEvent', { type, ...drag });
+    await app.page.evaluate((moment) => {
+      const cover = document.getElementById('cover')!;
+      if (moment === 'before') return cover.remove();
+      // The browser sends one more dragover with the drop.
+      cover.addEventListener('dragover', () => cover.remove());
+    }, moment);
+    await devtools.send('Input.dispatchDragEvent', { type: 'drop', ...drag });
+    await app.waitForDump('sample.hprof.gz', 'ready');
+  },
+);
