@@ -1,4 +1,4 @@
-// Climbs a chain that is too long to follow from TypeScript. See `src/heap/trail.ts`.
+// For chains that are too long to follow from TypeScript. See `src/heap/trail.ts`.
 import {
   edges,
   ELEMENT,
@@ -37,17 +37,19 @@ let climbed: u32 = 0;
   return slot < MANY_FIELDS ? kinds | slot : 0x80000000 | object;
 }
 
+/** Over a path's steps. */
+export function classifySteps(from: u32, to: u32, objects: usize, kindsByShape: usize, kinds: usize): void {
+  for (let step = from; step < to; step++)
+    set(kinds, step, step == 0 ? 0 : kindOfStep(get(objects, step - 1), get(objects, step), kindsByShape));
+}
+
 /** Counts the steps up from `target`. Given that count as `length`, writes them, from the root down. */
-export function climbTrail(target: u32, length: u32, kindsByShape: usize, objects: usize, kinds: usize): u32 {
+export function climbTrail(target: u32, length: u32, objects: usize): u32 {
   let object = climbed == 0 ? target : current;
   let steps = climbed;
   for (const stop = steps + STEPS_PER_CALL; object != NONE && steps < stop; steps++) {
-    const holder = stepUp(holderByShared, object);
-    if (length) {
-      set(objects, length - 1 - steps, object);
-      set(kinds, length - 1 - steps, holder == NONE ? 0 : kindOfStep(holder, object, kindsByShape));
-    }
-    object = holder;
+    if (length) set(objects, length - 1 - steps, object);
+    object = stepUp(holderByShared, object);
   }
   current = object;
   climbed = steps;

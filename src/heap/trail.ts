@@ -16,45 +16,22 @@ export class Trail {
   ) {}
 
   /** Any path, from its first object to its last. */
-  static along(index: HeapIndex, path: ObjectId[]): Trail {
-    const kinds = Uint32Array.from(path, (object, step) =>
-      step === 0 ? 0 : kindOfStep(index, path[step - 1], object),
-    );
-    return new Trail(index, Uint32Array.from(path), kinds);
+  static async along(index: HeapIndex, path: ObjectId[] | Uint32Array, task: Task): Promise<Trail> {
+    const objects = new Uint32Array(path);
+    const kinds =
+      objects.length > LONGEST_PAGED
+        ? await kindsOfManySteps(index, objects, task)
+        : objects.map((object, step) => (step === 0 ? 0 : kindOfStep(index, objects[step - 1], object)));
+    return new Trail(index, objects, kinds);
   }
 
   static async to(index: HeapIndex, target: ObjectId, task: Task): Promise<Trail> {
     const path: ObjectId[] = [];
     for (let object: ObjectId | undefined = target; object !== undefined; object = index.holderOf(object)) {
-      if (path.push(object) > LONGEST_PAGED) return Trail.#long(index, target, task);
+      if (path.push(object) > LONGEST_PAGED)
+        return Trail.along(index, await longPathTo(index, target, task), task);
     }
-    return Trail.along(index, path.reverse());
-  }
-
-  static #long(index: HeapIndex, target: ObjectId, task: Task): Promise<Trail> {
-    const { machine, shapes, summary } = index;
-    const globals = index.pick(
-      'referrerByObject',
-      'holderByShared',
-      'shapeByObject',
-      'firstEdgeByObject',
-      'edges',
-      'slotByEdge',
-    );
-    const kindsByShape = shapes.classId.map((classId, shape) => {
-      const kind = SHAPE_KINDS[shapes.kind[shape]];
-      return kind === 'instance' || kind === 'object array'
-        ? kindsOfClass(classId) + Number(kind !== 'instance')
-        : 0;
-    });
-    return machine.withScratch(async (scratch) => {
-      const job = { globals, expected: summary.objectCount, task };
-      const length = await machine.untilFinished('climbTrail', { ...job, args: [target, 0, 0, 0, 0] });
-      const [objects, kinds] = [0, 1].map(() => scratch.allocate(Uint32Array, length, 'anything'));
-      const table = await scratch.copyIn(Uint32Array, kindsByShape);
-      await machine.untilFinished('climbTrail', { ...job, args: [target, length, table, objects, kinds] });
-      return new Trail(index, await machine.copyOut(objects), await machine.copyOut(kinds));
-    });
+    return Trail.along(index, path.reverse(), task);
   }
 
   get length(): number {
@@ -78,6 +55,42 @@ export class Trail {
     while (end < kinds.length && kinds[end] === kinds[end - period]) end++;
     return end - step;
   }
+}
+
+function longPathTo(index: HeapIndex, target: ObjectId, task: Task): Promise<Uint32Array> {
+  const { machine, summary } = index;
+  const globals = index.pick('referrerByObject', 'holderByShared');
+  return machine.withScratch(async (scratch) => {
+    const job = { globals, expected: summary.objectCount, task };
+    const length = await machine.untilFinished('climbTrail', { ...job, args: [target, 0, 0] });
+    const objects = scratch.allocate(Uint32Array, length, 'anything');
+    await machine.untilFinished('climbTrail', { ...job, args: [target, length, objects] });
+    return machine.copyOut(objects);
+  });
+}
+
+function kindsOfManySteps(index: HeapIndex, objects: Uint32Array, task: Task): Promise<Uint32Array> {
+  const { machine, shapes } = index;
+  const kindsByShape = shapes.classId.map((classId, shape) => {
+    const kind = SHAPE_KINDS[shapes.kind[shape]];
+    return kind === 'instance' || kind === 'object array'
+      ? kindsOfClass(classId) + Number(kind !== 'instance')
+      : 0;
+  });
+  return machine.withScratch(async (scratch) => {
+    const kinds = scratch.allocate(Uint32Array, objects.length, 'anything');
+    await machine.inParallel('classifySteps', {
+      over: objects.length,
+      globals: index.pick('shapeByObject', 'firstEdgeByObject', 'edges', 'slotByEdge'),
+      args: [
+        await scratch.copyIn(Uint32Array, objects),
+        await scratch.copyIn(Uint32Array, kindsByShape),
+        kinds,
+      ],
+      task,
+    });
+    return machine.copyOut(kinds);
+  });
 }
 
 const kindsOfClass = (classId: number) => (classId + 1) << 8;

@@ -35,6 +35,13 @@ test.each(Object.keys(SCENARIOS))('%s is solved by one verdict, and not before',
   ]);
 });
 
+test.each([100, 3000])('the way down a list of %i is folded into one step', async (length) => {
+  const { dump, nodes } = row(length);
+  const agent = await investigate(dump);
+  const { paths } = await agent.call('ways_held', { object: nodes.at(-1).hex, from: nodes[10].hex });
+  expect(paths.map(({ steps }) => steps.map(({ repeats = 1 }) => repeats))).toEqual([[1, length - 11]]);
+});
+
 test('conclude says which way it fails, and verdicts split a folded run', async () => {
   const { dump, nodes } = row(3000);
   const agent = await investigate(dump);

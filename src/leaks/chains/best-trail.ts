@@ -34,7 +34,7 @@ export async function bestTrail(judge: Judge, target: ObjectId, task: Task): Pro
     object = index.stepUp(holders, object)
   )
     path.push(object);
-  return Trail.along(index, path.reverse());
+  return Trail.along(index, path.reverse(), task);
 }
 
 /** What a leak is weighed by. A stuck loader retains little when one of its instances is what holds its classes. */

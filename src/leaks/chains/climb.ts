@@ -10,10 +10,13 @@ import type { Judge } from '../verdicts/judge';
 /** As `assembly/queries/climb.ts` returns them. */
 const EXHAUSTED = -1;
 const PAUSED = -2;
+/** A flow down a long list stops at every node, and reading the clock costs more than the step. */
+const STOPS_PER_TURN = 32;
 
 /** A search up the references that retain. It stops at every class and at whatever else it is told to. */
 export class Climb {
   readonly #instancesByLoader = new Map<ObjectId, Map<number, ObjectId[]>>();
+  #stopCount = 0;
 
   private constructor(
     private readonly heap: Heap,
@@ -70,7 +73,7 @@ export class Climb {
   async next(): Promise<number | undefined> {
     for (;;) {
       const place = this.core.climb();
-      await checkpoint(this.task);
+      if (place === PAUSED || ++this.#stopCount % STOPS_PER_TURN === 0) await checkpoint(this.task);
       if (place !== PAUSED) return place === EXHAUSTED ? undefined : place;
     }
   }

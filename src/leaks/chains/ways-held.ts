@@ -78,7 +78,7 @@ export async function separateTrails(
   return Climb.from(heap, [target], task, async (climb) => {
     for (const object of [...tops, target, dominator ?? target, cleared?.target ?? target])
       climb.stopAt(object);
-    const trails = tops.has(target) ? [Trail.along(heap.index, [target])] : [];
+    const trails = tops.has(target) ? [await Trail.along(heap.index, [target], task)] : [];
     const lastHolders: ObjectId[] = [];
     for (let place; trails.length < MOST_PATHS && (place = await climb.next()) !== undefined;) {
       const object = climb.objectAt(place);
@@ -96,7 +96,7 @@ export async function separateTrails(
         continue;
       }
       const path = climb.pathFrom(place);
-      trails.push(Trail.along(heap.index, start.concat(path)));
+      trails.push(await Trail.along(heap.index, start.concat(path), task));
       climb.restart();
       lastHolders.push(path.at(-2)!);
       for (const inner of path.slice(1, -1)) climb.block(inner);

@@ -96,7 +96,7 @@ class Search {
         if (head % OBJECTS_PER_TURN === 0) await checkpoint(task);
         const object = queue[head];
         if (this.#isDeferring && this.#states[object] === State.queued) continue;
-        if (targets.has(object)) trails.set(object, this.#trailTo(object));
+        if (targets.has(object)) trails.set(object, await this.#trailTo(object, task));
         else this.#visit(object);
       }
     }
@@ -191,13 +191,13 @@ class Search {
     return true;
   }
 
-  #trailTo(target: ObjectId): Trail {
+  #trailTo(target: ObjectId, task: Task): Promise<Trail> {
     const path: ObjectId[] = [];
     for (let object = target; object !== NONE; object = this.#holders[object]) {
       path.push(object);
       for (const inner of this.#passages.get(object)?.() ?? []) path.push(inner);
     }
-    return Trail.along(this.heap.index, path.reverse());
+    return Trail.along(this.heap.index, path.reverse(), task);
   }
 }
 
