@@ -162,7 +162,7 @@ export class DumpSession {
 
   /** In the gaps between questions. After a failure it stays off, and the next read of that column reports it. */
   async #loadColumns(): Promise<void> {
-    const next = () => columnToLoad(this.#machine, Object.values(this.#index.columns));
+    const next = () => columnToLoad(this.#machine, Object.values(this.#index.columns), this.#lulls.isBusy);
     if (this.#isLoading || !this.#index) return;
     this.#isLoading = true;
     try {

@@ -9,6 +9,10 @@ export class Lulls {
   #running = 0;
   #lastEnded = 0;
 
+  get isBusy(): boolean {
+    return this.#running > 0;
+  }
+
   async during<Result>(question: () => Promise<Result>): Promise<Result> {
     this.#running++;
     try {

@@ -226,6 +226,9 @@ test('every stored column is loaded if all fit, and otherwise only one that has 
   for (let place = 0; place < busy.length; place += 50_000) busy.get(place);
   expect(columnToLoad(tight, [idle, busy])).toBe(busy);
   expect(columnToLoad(tiny, [idle, busy])).toBeUndefined();
+  // While a question runs, only what it pages through is worth its time.
+  expect(columnToLoad(roomy, [idle, busy], true)).toBe(busy);
+  expect(columnToLoad(roomy, [idle], true)).toBeUndefined();
   for (const column of [busy, idle]) {
     expect(columnToLoad(roomy, [idle, busy])).toBe(column);
     await roomy.hold([column], () => {});
