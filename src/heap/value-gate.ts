@@ -58,10 +58,11 @@ export class ValueGate {
     const { reader } = this;
     const elementsPerCharacter =
       span.encoding !== 'latin1' && reader.elementTypeOf(span.array) === 'byte' ? 2 : 1;
-    const [first, last] = [start, Math.min(end, span.length)].map(
-      (place) => (span.start + place) * elementsPerCharacter,
+    return this.withholds(
+      span.array,
+      (span.start + start) * elementsPerCharacter,
+      (span.start + Math.min(end, span.length)) * elementsPerCharacter,
     );
-    return this.withholds(span.array, first, last);
   }
 
   /** Why a primitive array's elements `start` up to `end` may not be shown, if they may not. */

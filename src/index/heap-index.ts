@@ -262,6 +262,12 @@ export class HeapIndex {
     return ((edge >>> STRENGTH_SHIFT) & STRENGTH_MASK) === MISSING ? undefined : edge & OBJECT_MASK;
   }
 
+  /** Undefined if there is none, or if the object is shared, as every GC root and class is. */
+  onlyReferrerOf(object: ObjectId): ObjectId | undefined {
+    const referrer = this.columns.referrerByObject.get(object);
+    return referrer < SHARED_PLACE ? referrer : undefined;
+  }
+
   /** The source of each edge into the object, ascending. A class's instances are not among them. */
   referrersOf(object: ObjectId): { count: number; at(place: number): ObjectId } {
     const { referrerByObject, firstReferrerByShared, referrers } = this.columns;

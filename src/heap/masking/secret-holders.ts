@@ -41,6 +41,7 @@ export class SecretHolders {
   ) {}
 
   holdAsSecret(value: ObjectId): boolean {
+    if (this.#isInPlainField(value)) return false;
     const { index } = this.reader;
     const cleared = (this.#cleared ??= new ObjectSet(index.summary.objectCount));
     const carriers: Carrier[] = [{ object: value }];
@@ -62,6 +63,15 @@ export class SecretHolders {
     }
     if (budget > 0 && carriers.length < MOST_CLIMBED) for (const { object } of carriers) cleared.add(object);
     return false;
+  }
+
+  /** Most text has one string, in one field of a class that says nothing of it. Seeing that takes no climb. */
+  #isInPlainField(value: ObjectId): boolean {
+    const { index } = this.reader;
+    const string = index.onlyReferrerOf(value);
+    if (string === undefined || !isString(this.reader, string)) return false;
+    const holder = index.onlyReferrerOf(string);
+    return holder !== undefined && index.kindOf(holder) === 'instance' && !this.#roleOf(holder);
   }
 
   /** A switch, or a small number's box that many hold: the runtime hands the same one to whoever boxes that number. */

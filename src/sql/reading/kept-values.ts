@@ -110,8 +110,8 @@ export class KeptValues {
     let end = 0;
     const copy = (bytes: Uint8Array, place: number) => {
       startByObject[objects[place]] = end + 1;
-      // Most are a few bytes, for which `set` is slower.
-      for (let at = 0; at < bytes.length; at++) store[end++] = bytes[at];
+      store.set(bytes, end);
+      end += bytes.length;
     };
     await readInFileOrder(this.#reader, objects, copy, {});
     wantedByShape.forEach((isWanted, shape) => isWanted && (this.#storeByShape[shape] = store));
