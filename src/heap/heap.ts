@@ -1,7 +1,7 @@
 import type { ByteSource } from '../bytes/byte-source';
 import { mapReadingTogether } from '../bytes/read-together';
 import type { HeapIndex } from '../index/heap-index';
-import type { ObjectId, RawValue } from '../index/model';
+import type { ClassRecord, ObjectId, RawValue } from '../index/model';
 import { Classes } from './classes';
 import { Collections } from './collections/collections';
 import type { Mapping } from './mapping';
@@ -13,17 +13,20 @@ import { Refusal } from './refusal';
 import { restoreNames } from './restore-names';
 import { ValueGate } from './value-gate';
 
+function readersOf(index: HeapIndex, file: ByteSource | undefined, records: ClassRecord[]) {
+  const classes = new Classes(index, records);
+  const reader = new ObjectReader(index, classes, file);
+  return { classes, reader, collections: new Collections(reader) };
+}
+
 function partsOf(index: HeapIndex, file: ByteSource | undefined, mapping: Mapping | undefined) {
   const names = restoreNames(index.classes, mapping);
-  const classes = new Classes(index, names.classes);
-  const reader = new ObjectReader(index, classes, file);
-  const collections = new Collections(reader);
+  const readers = readersOf(index, file, names.classes);
+  const namings = names.mapping ? [readersOf(index, file, index.classes), readers] : [readers];
   return {
     names,
-    classes,
-    reader,
-    collections,
-    secrets: new Secrets(reader, collections),
+    ...readers,
+    secrets: new Secrets(readers.reader, readers.collections, namings),
     recent: new RecentResults(),
   };
 }
@@ -58,7 +61,11 @@ export class Heap {
 
   /** The index's, and the mapping's when it fits badly. */
   get warnings(): string[] {
-    return [...this.index.summary.warnings, ...this.parts.names.warnings];
+    return [...this.index.summary.warnings, ...this.mappingWarnings];
+  }
+
+  get mappingWarnings(): string[] {
+    return this.parts.names.warnings;
   }
 
   /** Undefined when there is none, or it was refused for fitting badly. */

@@ -1,5 +1,6 @@
 import type { ClassRecord, FieldRecord, FrameRecord } from '../index/model';
 import type { MappedClass, MappedField, Mapping } from './mapping';
+import { isSecretName } from './masking/secret-names';
 import { simpleName } from './obj';
 
 export interface RestoredNames {
@@ -54,9 +55,12 @@ function fits({ fields, statics }: ClassRecord, mapped: MappedClass): boolean {
   return [...mapped.fields.keys()].every((name) => names.has(name));
 }
 
+/** No obfuscator can rename what is in `java.`, and none calls a field `password`. Renaming either would lift masking. */
 function restoreClass(record: ClassRecord, mapping: Mapping): ClassRecord {
+  if (record.name.startsWith('java.')) return record;
   const mapped = mapping.get(record.name);
   const restore = <Field extends FieldRecord>(field: Field): Field => {
+    if (mapped?.fields.has(field.name) && isSecretName(field.name)) return field;
     const named = mapped?.fields.get(field.name) ?? [];
     const candidates = named.length > 1 ? named.filter((candidate) => hasType(field, candidate)) : named;
     return candidates.length > 0 ? { ...field, name: candidates.map(({ name }) => name).join('|') } : field;

@@ -4,6 +4,7 @@ import { CACHED_INDEX, type FileRef, Unreadable } from '../bytes/dump-file';
 import { PageCache } from '../bytes/page-cache';
 import { Heap } from '../heap/heap';
 import { type Mapping, parseMapping } from '../heap/mapping';
+import { losesSecrets } from '../heap/masking/holder-roles';
 import type { Visibility } from '../heap/obj';
 import { FileNeeded, isFileNeeded, Refusal } from '../heap/refusal';
 import { buildIndex } from '../index/build-index';
@@ -95,9 +96,21 @@ export class DumpSession {
     return this.#useBytes(await openBytes(this.platform, this.#version, files));
   }
 
-  async useMapping(mapping: MappingFile): Promise<SessionStatus> {
-    this.#mapping = await this.#readMapping(mapping);
-    return this.#renewHeap();
+  /** One that does not fit leaves the names as they were. */
+  async useMapping(
+    file: MappingFile,
+    visibility: Visibility,
+  ): Promise<{ status?: SessionStatus; misfit?: string }> {
+    const mapping = await this.#readMapping(file);
+    const heap = new Heap(this.#index, this.#file, mapping);
+    if (!heap.mapping) return { misfit: heap.mappingWarnings.join(' ') };
+    if (visibility !== 'all' && this.#heap.mapping && losesSecrets(this.#heap, heap)) {
+      throw new Refusal(
+        'The mapping in use names credentials that this one does not, so changing it would unmask them. Ask the person to change it in the window, or to allow all values.',
+      );
+    }
+    this.#mapping = mapping;
+    return { status: this.#renewHeap(heap) };
   }
 
   async ask(id: number, question: QuestionName, args: unknown, visibility: Visibility): Promise<unknown> {
@@ -205,10 +218,10 @@ export class DumpSession {
     return this.#renewHeap();
   }
 
-  #renewHeap(): SessionStatus {
-    this.#heap = new Heap(this.#index, this.#file, this.#mapping);
+  #renewHeap(heap = new Heap(this.#index, this.#file, this.#mapping)): SessionStatus {
+    this.#heap = heap;
     return {
-      warnings: [...this.#heap.warnings, ...(this.#fileProblem ? [this.#fileProblem] : [])],
+      warnings: [...heap.warnings, ...(this.#fileProblem ? [this.#fileProblem] : [])],
       hasFile: this.#file !== undefined,
     };
   }

@@ -161,14 +161,15 @@ describe('on a later visit', () => {
     expect(await textIn(dumps.open.value[0])).toBe('first text');
   });
 
-  it('a mapping is remembered, and one that is none changes nothing', async () => {
+  it('a mapping is remembered, and one that is none or does not fit changes nothing', async () => {
     const profile = newProfile();
     const path = temporaryFile('heap.hprof', bytes);
     const dump = await open(inProcessDumps(profile), path);
-    await dump.setMapping(new File(['shop.Cart -> app.Holder:\n'], 'mapping.txt'));
-    await expect(dump.setMapping(new File(['a shopping list'], 'list.txt'))).rejects.toThrow(
-      'not an R8 or ProGuard mapping',
-    );
+    const use = (name, text) => dump.useMapping({ name, content: new Blob([text]) }, 'all');
+    expect(await use('mapping.txt', 'shop.Cart -> app.Holder:\n')).toBeUndefined();
+    await expect(use('list.txt', 'a shopping list')).rejects.toThrow('not an R8 or ProGuard mapping');
+    expect(await use('other.txt', 'other.Thing -> x.y:\n')).toContain('renames none');
+    expect(dump.options.value.mapping.name).toBe('mapping.txt');
     for (const each of [dump, await open(inProcessDumps(profile), path)]) {
       expect(await each.ask('describeObject', { object: holder })).toMatchObject({ className: 'shop.Cart' });
     }

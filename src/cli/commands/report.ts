@@ -44,7 +44,8 @@ export default async function report(args: string[]): Promise<ExitCode> {
   try {
     const [dump] = await dumps.openFiles(pickPath(path));
     await dump.readable();
-    await dump.reopen({ mapping });
+    const misfit = mapping && (await dump.useMapping(mapping, 'all'));
+    if (misfit) throw new Error(misfit);
     const source = {
       fileName: dump.fileName,
       identity: dump.identity.peek(),

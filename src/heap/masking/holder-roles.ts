@@ -1,4 +1,4 @@
-import type { ClassRecord } from '../../index/model';
+import type { ClassId } from '../../index/model';
 import type { Classes, Field } from '../classes';
 import type { Collections } from '../collections/collections';
 import { simpleName } from '../obj';
@@ -51,11 +51,42 @@ const KEY_PART =
 /** In a class such as `Password` or `AccessToken`. A lexer's plain `Token` does not count. */
 const SECRET_PART = /^_?(?:value|key|data|bytes|chars|raw|text)$/;
 
-export function roleOf(
-  classes: Classes,
-  collections: Collections,
-  record: ClassRecord,
-): HolderRole | undefined {
+/** The dump's classes under one set of names: its own, or a mapping's. */
+export interface Naming {
+  classes: Classes;
+  collections: Collections;
+}
+
+/** What any of the namings says, so that a mapping adds to what is masked and takes nothing away. */
+export function roleOf(namings: Naming[], classId: ClassId): HolderRole | undefined {
+  const roles = namings.flatMap((naming) => roleUnder(naming, classId) ?? []);
+  if (roles.length === 0) return undefined;
+  return {
+    secretFields: roles.flatMap(({ secretFields }) => secretFields),
+    pairs: roles.flatMap(({ pairs }) => pairs),
+    passesOn: roles.find(({ passesOn }) => passesOn)?.passesOn,
+  };
+}
+
+/** Whether some field that holds a credential by the first naming does not by the second. */
+export function losesSecrets(before: Naming, after: Naming): boolean {
+  const secretsOf = (naming: Naming, classId: ClassId) => {
+    const { fields, statics } = naming.classes.all[classId];
+    const role = roleUnder(naming, classId);
+    return [
+      ...[...fields, ...statics].flatMap(({ name }, place) => (isSecretName(name) ? `own ${place}` : [])),
+      ...(role?.secretFields ?? []).map(({ slot }) => `slot ${slot}`),
+    ];
+  };
+  return before.classes.all.some(({ id }) => {
+    const lost = new Set(secretsOf(before, id));
+    if (lost.size > 0) for (const secret of secretsOf(after, id)) lost.delete(secret);
+    return lost.size > 0;
+  });
+}
+
+function roleUnder({ classes, collections }: Naming, classId: ClassId): HolderRole | undefined {
+  const record = classes.all[classId];
   const lineage = classes.lineageOf(record.id);
   const fields = classes.fieldsOf(record.id).filter(({ type }) => type === 'object');
   const ownName = simpleName(record.name).replace(/^.*\$/, '');

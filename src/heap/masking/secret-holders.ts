@@ -6,7 +6,7 @@ import { placeOfElement } from '../element-places';
 import { stepsOf, type ObjectReader } from '../object-reader';
 import { ObjectSet } from '../object-set';
 import { isString, readText, spanIn, textSpanOf } from '../strings';
-import { roleOf, type HolderRole } from './holder-roles';
+import { roleOf, type HolderRole, type Naming } from './holder-roles';
 import { isSecretName, LONGEST_NAME, wordsOf } from './secret-names';
 
 /** A value such as `"true"` can have millions of holders. These bound the work for one value. */
@@ -38,6 +38,7 @@ export class SecretHolders {
   constructor(
     private readonly reader: ObjectReader,
     private readonly collections: Collections,
+    private readonly namings: Naming[],
   ) {}
 
   holdAsSecret(value: ObjectId): boolean {
@@ -214,7 +215,7 @@ export class SecretHolders {
   #roleOf(object: ObjectId): HolderRole | undefined {
     const record = this.reader.classes.of(object);
     if (this.#roleByClass[record.id] === undefined)
-      this.#roleByClass[record.id] = roleOf(this.reader.classes, this.collections, record) ?? null;
+      this.#roleByClass[record.id] = roleOf(this.namings, record.id) ?? null;
     return this.#roleByClass[record.id] ?? undefined;
   }
 }

@@ -3,6 +3,7 @@ import type { Field } from '../classes';
 import type { Collections } from '../collections/collections';
 import type { ObjectReader } from '../object-reader';
 import { decodeText, isString } from '../strings';
+import type { Naming } from './holder-roles';
 import { SecretHolders } from './secret-holders';
 import { isSecretName } from './secret-names';
 import { hasSecretShape } from './secret-shapes';
@@ -31,8 +32,9 @@ export class Secrets {
   constructor(
     private readonly reader: ObjectReader,
     collections: Collections,
+    namings: Naming[],
   ) {
-    this.#holders = new SecretHolders(reader, collections);
+    this.#holders = new SecretHolders(reader, collections, namings);
   }
 
   /** Whether a primitive array's elements `start` up to `end` may be part of one. */

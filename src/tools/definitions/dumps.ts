@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { pageOf } from '../../analyses/listing/paging';
-import type { DumpOptions, MappingFile } from '../../storage/recent-dumps';
-import type { OpenDump } from '../dumps/open-dump';
+import type { MappingFile } from '../../storage/recent-dumps';
+import type { IndexChoices, OpenDump } from '../dumps/open-dump';
 import { METHOD } from '../method';
 import { commonArguments, shortText } from '../registry/arguments';
 import { chooseDump, dumpsSeenBy } from '../registry/choose-dump';
@@ -60,13 +60,15 @@ export const openHeapDump = defineHostTool({
   changes: true,
   unhurried: true,
   async run({ path, accounting, snapshot, mapping }, call) {
-    const options = { accounting, snapshot, mapping: mapping ? await mappingFrom(mapping, call) : undefined };
+    const mappingFile = mapping && (await mappingFrom(mapping, call));
+    const options = { accounting, snapshot };
     const dump = (await openPath(call, path, options)) ?? (await openByName(call, path, options));
     call.concerns(dump);
+    const misfit = mappingFile && (await dump.useMapping(mappingFile, call.visibility));
     return {
       heapDump: dump.name.value,
       fromCache: dump.fromCache.value,
-      warnings: dump.warnings.value,
+      warnings: [...dump.warnings.value, ...(misfit ? [misfit] : [])],
       accounting: dump.options.value.accounting,
       note:
         dump.fileAccess.value === 'attached'
@@ -84,7 +86,7 @@ async function mappingFrom(given: string, { connection }: Call): Promise<Mapping
   return { name: given.replace(/^.*[\\/]/, ''), content: await files.read(given) };
 }
 
-async function openByName(call: Call, name: string, options: Partial<DumpOptions>): Promise<OpenDump> {
+async function openByName(call: Call, name: string, options: IndexChoices): Promise<OpenDump> {
   const { dumps } = call.host;
   const isOpen = dumpsSeenBy(call).some((open) => dumps.find(name).includes(open));
   if (!isOpen && !call.connection.peer.scope) return dumps.openNamed(name, options);

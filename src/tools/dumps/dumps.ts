@@ -1,11 +1,11 @@
 import { type ReadonlySignal, signal } from '@preact/signals-core';
 import { shortIdentity } from '../../bytes/fingerprint';
 import { Refusal } from '../../heap/refusal';
-import type { DumpOptions, RecentDump } from '../../storage/recent-dumps';
+import type { RecentDump } from '../../storage/recent-dumps';
 import type { DumpOwner } from './dump-owner';
 import { WarmWorkers } from './dump-worker';
 import { Library } from './library';
-import { OpenDump } from './open-dump';
+import { type IndexChoices, OpenDump } from './open-dump';
 import {
   type DumpOrigin,
   groupFragments,
@@ -76,13 +76,14 @@ export class Dumps {
   /** Resolves within milliseconds, with the dumps listed and opening. One that is open already is joined. */
   async openFiles(
     picked: PickedFile[],
-    options: Partial<DumpOptions> | 'as last time' = {},
+    options: IndexChoices = {},
+    otherwise?: 'as last time',
   ): Promise<OpenDump[]> {
     const opening = groupFragments(picked).map(async (group) => {
       try {
         const [files] = await Promise.all([identify(this.platform, group), this.loaded]);
-        if (options !== 'as last time') return this.#open(files.origin, files, options);
-        const { accounting, snapshot } = this.library.entryOf(files.origin.fingerprint)?.options ?? {};
+        const last = otherwise && this.library.entryOf(files.origin.fingerprint)?.options;
+        const { accounting = last?.accounting, snapshot = last?.snapshot } = options;
         return this.#open(files.origin, files, { accounting, snapshot });
       } catch (error) {
         const fileName = refName(group[0] as PickedFile);
@@ -99,11 +100,11 @@ export class Dumps {
    * Opens it from the cache, with its file if that needs no permission. Otherwise it needs the file: pass
    * `mayAsk` from a click, and if that is not enough the dump fails with its `fileAccess` at `wanted`.
    */
-  async openRecent(recent: RecentDump, changes: Partial<DumpOptions> = {}, mayAsk = true): Promise<OpenDump> {
+  async openRecent(recent: RecentDump, changes: IndexChoices = {}, mayAsk = true): Promise<OpenDump> {
     const { fileName, fileBytes, fingerprint, modified } = recent;
     const origin = { fileName, fileBytes, fingerprint, modified };
-    const { accounting = recent.options.accounting, snapshot = recent.options.snapshot, mapping } = changes;
-    const options = { accounting, snapshot, mapping };
+    const { accounting = recent.options.accounting, snapshot = recent.options.snapshot } = changes;
+    const options = { accounting, snapshot };
     const cached = this.library.isCached(origin, options);
     const found = await this.library
       .findFiles(origin, mayAsk && !cached)
@@ -114,7 +115,7 @@ export class Dumps {
   }
 
   /** Opens or joins the open or recent dump of this name, never asks for permission, and waits until it is readable. */
-  async openNamed(name: string, options: Partial<DumpOptions> = {}): Promise<OpenDump> {
+  async openNamed(name: string, options: IndexChoices = {}): Promise<OpenDump> {
     await this.#listed;
     let dump = onlyOne(name, this.find(name), (open) => open.identity.peek());
     if (!dump) {
@@ -124,7 +125,7 @@ export class Dumps {
         throw new Refusal(
           `No open or recent dump is called ${name}. Ask the person to drop the file on the window.`,
         );
-      dump = await this.openRecent(recent, { ...options, mapping: undefined }, false);
+      dump = await this.openRecent(recent, options, false);
       await dump.readable();
     }
     await dump.reopen(options);
@@ -145,18 +146,18 @@ export class Dumps {
     return nameAmong(dump.fileName, dump.identity, this.recent.value);
   }
 
-  #open(origin: DumpOrigin, files: IdentifiedFiles | undefined, options: Partial<DumpOptions>): OpenDump {
+  #open(origin: DumpOrigin, files: IdentifiedFiles | undefined, options: IndexChoices): OpenDump {
     const namesakes = this.open.peek().filter((dump) => dump.fileName === origin.fileName);
     const same = namesakes.find((dump) => dump.origin.fingerprint === origin.fingerprint);
     const dump = same ?? this.#add(origin, files?.picked, options);
     if (same && files) same.adopt(files);
     // Whoever cares for the outcome awaits `readable` or `reopen`.
-    if (same || options.mapping) dump.reopen(options).catch(() => undefined);
+    if (same) dump.reopen(options).catch(() => undefined);
     return dump;
   }
 
   /** Starts it, if there are options to start with. It takes the place of a failed dump of that name. */
-  #add(origin: DumpOrigin, picked: PickedFile[] | undefined, options?: Partial<DumpOptions>): OpenDump {
+  #add(origin: DumpOrigin, picked: PickedFile[] | undefined, options?: IndexChoices): OpenDump {
     const dump = new OpenDump(this.#owner, origin, picked);
     const mapping = this.library.entryOf(origin.fingerprint)?.options.mapping;
     if (options) dump.start({ accounting: options.accounting ?? 'jvm', snapshot: options.snapshot, mapping });

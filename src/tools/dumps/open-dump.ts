@@ -7,7 +7,7 @@ import { isFileNeeded, Refusal } from '../../heap/refusal';
 import type { EarlyHistogramRow, IndexProgress, IndexSummary } from '../../index/model';
 import type { Task } from '../../index/task';
 import type { SessionEvent, SessionStatus } from '../../session/dump-session';
-import type { DumpOptions } from '../../storage/recent-dumps';
+import type { DumpOptions, MappingFile } from '../../storage/recent-dumps';
 import type { DumpOwner } from './dump-owner';
 import type { DumpWorker } from './dump-worker';
 import type { DumpOrigin, IdentifiedFiles, PickedFile } from './picked-files';
@@ -18,6 +18,9 @@ export type DumpState = 'indexing' | 'saving' | 'ready' | 'failed';
 
 /** A `detached` dump answers from its index alone. `wanted` means that the window should ask for the file. */
 export type FileAccess = 'attached' | 'detached' | 'wanted';
+
+/** The options that an index depends on. */
+export type IndexChoices = Partial<Pick<DumpOptions, 'accounting' | 'snapshot'>>;
 
 export interface AskOptions extends Task {
   /** `masked`, if left out. */
@@ -124,10 +127,10 @@ export class OpenDump {
   }
 
   /** Applies the options that are given and differ, or tries a failed dump again. Resolves once readable. */
-  async reopen(changes: Partial<DumpOptions> = {}): Promise<void> {
+  async reopen(changes: IndexChoices = {}): Promise<void> {
     const current = this.options.peek();
     const snapshots = this.summary.peek()?.snapshots;
-    const { accounting = current.accounting, snapshot: asked = current.snapshot, mapping } = changes;
+    const { accounting = current.accounting, snapshot: asked = current.snapshot } = changes;
     if (asked && snapshots && asked > snapshots) {
       throw new Refusal(`There is no snapshot ${asked}: ${this.fileName} holds ${snapshots}.`);
     }
@@ -146,18 +149,22 @@ export class OpenDump {
       this.start(options);
     }
     await this.readable();
-    if (mapping && mapping !== this.options.peek().mapping) {
-      const status = await (this.#worker as DumpWorker).call((session) => session.useMapping(mapping));
-      this.options.value = { ...this.options.peek(), mapping };
-      this.#show(status);
-      await this.owner.remember(this, this.#picked);
-    }
   }
 
-  /** Restores names with an R8 or ProGuard mapping, now and on later visits, or refuses a file that is not one. */
-  async setMapping(file: File): Promise<void> {
-    // A copy, because the next build overwrites the file.
-    await this.reopen({ mapping: { name: file.name, content: new Blob([await file.arrayBuffer()]) } });
+  /**
+   * Restores names with an R8 or ProGuard mapping, now and on later visits, or refuses a file that is not one. If it
+   * does not fit, nothing changes and the result says why. `visibility` is that of whoever gives it.
+   */
+  async useMapping(mapping: MappingFile, visibility: Visibility): Promise<string | undefined> {
+    await this.readable();
+    const { status, misfit } = await (this.#worker as DumpWorker).call((session) =>
+      session.useMapping(mapping, visibility),
+    );
+    if (!status) return misfit;
+    this.options.value = { ...this.options.peek(), mapping };
+    this.#show(status);
+    await this.owner.remember(this, this.#picked);
+    return undefined;
   }
 
   /** Call from a click. False if the person has to pick the file, for `attach`, instead. */

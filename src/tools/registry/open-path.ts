@@ -1,17 +1,16 @@
 import { Refusal } from '../../heap/refusal';
-import type { DumpOptions } from '../../storage/recent-dumps';
-import type { OpenDump } from '../dumps/open-dump';
+import type { IndexChoices, OpenDump } from '../dumps/open-dump';
 import type { Call } from './tool';
 
 /**
  * Opens the file at a path on the agent's disk, and waits until it is readable. Undefined if the agent has no disk,
- * or if there is no such file but there is an open or recent dump of that name. Without options it opens as it last
- * did, so that a shell's calls agree with each other although nothing stays open between them.
+ * or if there is no such file but there is an open or recent dump of that name. An option that is left out stays as it last
+ * was, so that a shell's calls agree with each other although nothing stays open between them.
  */
 export async function openPath(
   call: Pick<Call, 'host' | 'connection'> & Partial<Pick<Call, 'concerns'>>,
   path: string,
-  options?: Partial<DumpOptions>,
+  options?: IndexChoices,
 ): Promise<OpenDump | undefined> {
   const { dumps } = call.host;
   const found = await call.connection.peer.files?.find(path);
@@ -21,10 +20,7 @@ export async function openPath(
     if (dumps.find(path).length + dumps.findRecent(path).length > 0) return undefined;
     throw new Refusal(`There is no file at ${found.path}, and no open or recent dump of that name.`);
   }
-  const [dump] = await dumps.openFiles(
-    found.picked,
-    options ? { ...options, mapping: undefined } : 'as last time',
-  );
+  const [dump] = await dumps.openFiles(found.picked, options, 'as last time');
   call.concerns?.(dump);
   await dump.readable();
   await dump.reopen(options);

@@ -15,11 +15,15 @@ export function applyMapping(file: File, targets: OpenDump[]): void {
       'danger',
     );
   }
-  for (const dump of targets) {
-    dump
-      .setMapping(file)
-      .then(() => toast(`Names in ${dump.fileName} are now read through ${file.name}.`), reportFailure);
-  }
+  for (const dump of targets) applyTo(dump, file).catch(reportFailure);
+}
+
+async function applyTo(dump: OpenDump, file: File): Promise<void> {
+  // A copy, because the next build overwrites the file.
+  const mapping = { name: file.name, content: new Blob([await file.arrayBuffer()]) };
+  const misfit = await dump.useMapping(mapping, 'all');
+  if (misfit) toast(`Names in ${dump.fileName} stay as they were. ${misfit}`, 'danger');
+  else toast(`Names in ${dump.fileName} are now read through ${file.name}.`);
 }
 
 export const chooseInvestigation = () =>

@@ -1,5 +1,4 @@
-import type { DumpOptions } from '../../storage/recent-dumps';
-import type { OpenDump } from '../../tools/dumps/open-dump';
+import type { IndexChoices, OpenDump } from '../../tools/dumps/open-dump';
 import { Select } from '../widgets/inputs';
 import { reportFailure } from '../widgets/toast';
 
@@ -13,7 +12,7 @@ export function ReadingOptions({ dump }: { dump: OpenDump }) {
   const summary = dump.summary.value;
   if (!summary) return null;
   const { accounting, snapshot, snapshots } = summary;
-  const reopen = (changes: Partial<DumpOptions>) => void dump.reopen(changes).catch(reportFailure);
+  const reopen = (changes: IndexChoices) => void dump.reopen(changes).catch(reportFailure);
   return (
     <>
       {snapshots > 1 && (
