@@ -48,7 +48,6 @@ export class Conversations {
   readonly loaded: Promise<unknown>;
   readonly #log: RecordLog;
   readonly #dump: string;
-  readonly #stretches: ReadonlySignal<RecordOf<Stretch>[]>;
   readonly #savedEvents = new Map<string, number>();
   /** By the last record of each run, so that a finished reply stays the same object and is not drawn again. */
   readonly #replies = new WeakMap<object, { stretches: number; reply: Reply }>();
@@ -57,7 +56,6 @@ export class Conversations {
     const [stretches, removals] = [log.view(STRETCH, dump), log.view(REMOVAL, dump)];
     this.#log = log;
     this.#dump = dump;
-    this.#stretches = stretches.records;
     this.loaded = Promise.all([stretches.loaded, removals.loaded]);
     this.all = computed(() => {
       const removed = new Set(removals.records.value.map(({ conversation }) => conversation));
@@ -85,9 +83,8 @@ export class Conversations {
 
   /** Erases it, since it may quote the heap, and records that, so that importing an older export does not undo it. */
   async remove(conversation: string): Promise<void> {
-    const own = this.#stretches.peek().filter((stretch) => stretch.conversation === conversation);
     await this.#log.append(REMOVAL, this.#dump, { conversation });
-    await this.#log.erase(own.map(({ id }) => id));
+    await eraseRemovedChats(this.#log, this.#dump);
   }
 
   #replyOf(run: RecordOf<Stretch>[]): Reply {
@@ -103,6 +100,16 @@ export class Conversations {
     this.#replies.set(last, { stretches: run.length, reply });
     return reply;
   }
+}
+
+/** An older export, or the command's copy of the log, brings a removed conversation's records back. */
+export async function eraseRemovedChats(log: RecordLog, dump: string): Promise<void> {
+  const [stretches, removals] = [log.view(STRETCH, dump), log.view(REMOVAL, dump)];
+  await Promise.all([stretches.loaded, removals.loaded]);
+  const removed = new Set(removals.records.peek().map(({ conversation }) => conversation));
+  await log.erase(
+    stretches.records.peek().flatMap(({ id, conversation }) => (removed.has(conversation) ? id : [])),
+  );
 }
 
 function groupsOf<Item extends Stretch>(items: Item[], key: 'conversation' | 'run'): Item[][] {

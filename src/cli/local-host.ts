@@ -23,7 +23,7 @@ export class LocalHost implements Desk {
   readonly #store = new FolderRecords(inHome('records'));
   readonly #desk: RegistryDesk;
 
-  constructor(dumps: Dumps, { values, app }: { values?: Visibility; app?: string }) {
+  constructor(dumps: Dumps, { values = 'masked', app }: { values?: Visibility; app?: string }) {
     this.host = { dumps, records: new RecordLog(this.#store), appUrl: appUrlFrom(app), devices };
     const registry = createRegistry(this.host);
     this.#desk = new RegistryDesk({ registry, connections: new Connections(), filesOf: localFiles, values });

@@ -1,5 +1,6 @@
 import type { Address, Strength } from '../index/model';
 import type { Exposure } from '../investigation/exposure';
+import { isRecord } from '../investigation/fields';
 
 /** How much of the heap's values an answer shows. Structure (classes, fields, sizes) always shows. */
 export type Visibility = Exposure;
@@ -40,6 +41,13 @@ export const formatAddress = (address: Address): string => `0x${address.toString
 export function parseAddress(text: string): Address | undefined {
   return /^0x[\da-f]{1,16}$/i.test(text.trim()) ? BigInt(text.trim()) : undefined;
 }
+
+/** For the rows of any answer. One that counts objects is about their class, even if it has the class's address. */
+export const isObjRow = (value: unknown): value is Obj & Record<string, unknown> =>
+  isRecord(value) &&
+  typeof value.className === 'string' &&
+  parseAddress(String(value.address)) !== undefined &&
+  typeof value.objects !== 'number';
 
 /** `HashMap$Node[]` for `java.util.HashMap$Node[]`. */
 export const simpleName = (className: string): string => className.slice(className.lastIndexOf('.') + 1);

@@ -55,3 +55,8 @@ export function nameOf({
   const name = withoutHiddenSuffix(simpleName(className));
   return length === undefined ? name : name.replace('[]', `[${length}]`);
 }
+
+/** Whether a field or a column is a size in bytes. A query's columns are named by whoever wrote it. */
+export const isBytes = (key: string): boolean =>
+  /bytes|(retained|shallow|wasted)_?(size|heap|total|sum)?\b|heap_?size/i.test(key) &&
+  !/count\(|[kmg]i?b\b/i.test(key.replace(/_/g, ' '));

@@ -1,5 +1,5 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
-import { isExposure, type Exposure } from './exposure';
+import { greatest, isExposure, type Exposure } from './exposure';
 import { faultyField, isText, optional } from './fields';
 import { randomId, type RecordKind, type RecordLog, type RecordOf } from './record-log';
 
@@ -85,7 +85,14 @@ export const newSessionId = idsInOrder();
 const newCallId = idsInOrder();
 
 export function logCall(log: RecordLog, dump: string, call: CallFields): Promise<void> {
-  return log.append(CALL, dump, call, `${call.session}.${newCallId()}${call.conclusion ? CONCLUDED : ''}`);
+  const id = `${call.session}.${newCallId()}.${call.exposure}${call.conclusion ? CONCLUDED : ''}`;
+  return log.append(CALL, dump, call, id);
+}
+
+/** The most that a session has been shown, in any window or process. Its calls' ids tell, so none is read. */
+export async function exposureOf(log: RecordLog, session: string): Promise<Exposure> {
+  const own = (await log.ids({ kind: CALL.kind })).filter((id) => id.startsWith(`${session}.`));
+  return greatest(own.map((id) => id.split('.')[2]).filter(isExposure));
 }
 
 export async function dropOldCalls(log: RecordLog): Promise<void> {

@@ -8,3 +8,5 @@ export const exceeds = (a: Exposure, b: Exposure): boolean => EXPOSURES.indexOf(
 
 export const greatest = (exposures: Exposure[]): Exposure =>
   exposures.reduce((most, next) => (exceeds(next, most) ? next : most), 'none');
+
+export const lesser = (a: Exposure, b: Exposure): Exposure => (exceeds(a, b) ? b : a);

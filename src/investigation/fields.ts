@@ -5,6 +5,9 @@ export type FieldChecks<Fields> = { [Name in keyof Fields]-?: (value: unknown) =
 
 export const isText = (value: unknown): value is string => typeof value === 'string';
 
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export const isFlag = (value: unknown): boolean => typeof value === 'boolean';
 
 export const isAddress = (value: unknown): boolean => isText(value) && normalAddress(value) === value;

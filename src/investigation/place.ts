@@ -137,3 +137,9 @@ export function normalAddress(text: string): string | undefined {
   const digits = /^0x0*([0-9a-f]{1,16})$/i.exec(text)?.[1];
   return digits && `0x${digits.toLowerCase()}`;
 }
+
+/** The classes that a histogram's row for a package sums: not those of its subpackages. */
+export function placeOfPackage(name: string): PlaceOf<'histogram'> {
+  const prefix = name.startsWith('(') ? '' : `${name}.`.replace(/[^\p{L}\p{N}_]/gu, '\\$&');
+  return { kind: 'histogram', filter: `^${prefix}[^.]+$` };
+}

@@ -35,6 +35,7 @@ export class RecordLog {
   readonly #store: RecordStore;
   readonly #views = new Map<string, { view: RecordView<unknown>; apply(change: RecordChange): void }>();
   readonly #unsaved = new Map<string, StoredRecord>();
+  readonly #failedReads = new Set<() => Promise<void>>();
   #lastWrite: Promise<unknown> = Promise.resolve();
   #lastTime = 0;
 
@@ -85,6 +86,11 @@ export class RecordLog {
     return [...new Set([...unsaved, ...(await this.#store.ids(filter))])];
   }
 
+  /** The identities that have stored records. */
+  dumps(): Promise<string[]> {
+    return this.#store.dumps();
+  }
+
   /** Erases everything about a dump, for good. Only a person asks for this. */
   async forget(dump: string): Promise<void> {
     await this.erase(await this.ids({ dump }));
@@ -99,14 +105,14 @@ export class RecordLog {
     this.#apply({ removed });
   }
 
-  /** Writes whatever is unsaved. Records appended during a write share the next one. */
+  /** Writes whatever is unsaved, and reads what could not be read. Records appended during a write share the next one. */
   flush(): Promise<void> {
     return this.#inTurn(async () => {
       const added = [...this.#unsaved.values()];
-      if (added.length === 0) return;
-      await this.#store.write({ added });
+      if (added.length > 0) await this.#store.write({ added });
       for (const { id } of added) this.#unsaved.delete(id);
-      this.problem.value = undefined;
+      await Promise.all([...this.#failedReads].map((read) => read()));
+      if (this.#failedReads.size === 0) this.problem.value = undefined;
     });
   }
 
@@ -154,10 +160,18 @@ export class RecordLog {
       if (fresh.length + gone.length > 0) changed.value = { byId };
     };
     apply({ added: this.#unsavedIn(filter) });
-    const loaded = this.#store.read(filter).then((added) => apply({ added }));
-    loaded.catch((error: unknown) => this.#report('read', error));
     const records = computed(() => [...changed.value.byId.values()].sort(byTime));
-    return { view: { records, loaded }, apply };
+    const view = { records, loaded: Promise.resolve() };
+    const read = () => {
+      this.#failedReads.delete(read);
+      view.loaded = this.#store.read(filter).then((added) => apply({ added }));
+      return view.loaded.catch((error: unknown) => {
+        this.#failedReads.add(read);
+        this.#report('read', error);
+      });
+    };
+    void read();
+    return { view, apply };
   }
 }
 

@@ -22,6 +22,8 @@ export interface RecordChange {
 export interface RecordStore {
   read(filter: RecordFilter): Promise<StoredRecord[]>;
   ids(filter: RecordFilter): Promise<string[]>;
+  /** The identities that have records. */
+  dumps(): Promise<string[]>;
   /** All or nothing. A record whose id is already there is left as it is. */
   write(change: RecordChange): Promise<void>;
   /** Reports what other tabs or processes write. */

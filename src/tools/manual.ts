@@ -5,6 +5,7 @@ import type { Tool } from './registry/tool';
 interface Property {
   type?: string;
   enum?: string[];
+  anyOf?: Property[];
   minimum?: number;
   maximum?: number;
   description?: string;
@@ -40,7 +41,8 @@ export function toolHelp({ name, description, schema }: Tool): string {
   return [`### \`${name}\``, description, [...own, `- Common: ${common.join(', ')}`].join('\n')].join('\n\n');
 }
 
-function typeOf({ type, enum: choices, minimum, maximum }: Property): string {
+function typeOf({ type, enum: choices, anyOf, minimum, maximum }: Property): string {
+  if (anyOf) return anyOf.map(({ type }) => type).join(' or ');
   if (choices) return choices.map((choice) => `\`${choice}\``).join(' or ');
   return `${type}${minimum === undefined ? '' : ` from ${minimum}`}${maximum === undefined ? '' : ` to ${maximum}`}`;
 }

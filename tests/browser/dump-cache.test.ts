@@ -135,6 +135,20 @@ it('lists what is stored, and forgets an index or everything only when confirmed
   expect((await app.call('read_notes')).notes).toEqual([]);
 });
 
+it('forgets the records that belong to no listed dump', async () => {
+  const app = await openApp();
+  const { page } = app;
+  await cache(app, 'heap.hprof', bytes);
+  await app.call('take_note', { place: 'overview', text: 'Keep me' });
+  await app.call('open_heap_dumps');
+  await page.getByRole('link', { name: 'Storage' }).first().click();
+  const other = page.getByRole('button', { name: 'Forget them…' });
+  await other.click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Forget them' }).click();
+  await other.waitFor({ state: 'detached' });
+  expect((await app.call('read_notes')).notes).toMatchObject([{ text: 'Keep me' }]);
+});
+
 it('lists a dump as recent although the cache would not open when the page started', async () => {
   const app = await openApp();
   const upgradeOrDelete = (version?: number) =>

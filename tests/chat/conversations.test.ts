@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Conversations } from '../../src/chat/conversations';
+import { Conversations, eraseRemovedChats } from '../../src/chat/conversations';
 import { serverUrlFrom, recipientOf } from '../../src/chat/models/providers';
 import { exportInvestigation, importInvestigation } from '../../src/investigation/investigation-file';
 import { memoryLog } from '../support/memory-record-store';
@@ -35,6 +35,8 @@ test('a run that is saved as it goes reads back whole, and a deleted chat stays 
   expect(await exported()).not.toContain('Largest?');
   await importInvestigation(tools.records, new Blob([file]));
   expect(conversations.all.value).toEqual([]);
+  await eraseRemovedChats(tools.records, identity);
+  expect(await exported()).not.toContain('Largest?');
 });
 
 test('a chat from the first version still opens, and a damaged record is passed over', async () => {

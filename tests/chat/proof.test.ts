@@ -86,6 +86,15 @@ test('a query does not prove a figure that it was given', () => {
   expect(holds(evidence, '5 MB and 7 MB')).toEqual([false, true]);
 });
 
+test('a query proves the address of an object, and not text in a column called address', () => {
+  const rows = [
+    ['0xdead', { address: '0xbeef', className: 'Cart' }],
+    [['0xf00d'], null],
+  ];
+  const evidence = evidenceOf({ columns: ['address', 'this'], rows }, 'sql_query');
+  expect(holds(evidence, '0xdead, 0xbeef and 0xf00d')).toEqual([false, true, false]);
+});
+
 test('heap text, notes and refusals prove nothing', async () => {
   const { ask, server, registry } = await startChat('ollama');
   server.script.push(

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { TOOLS } from '../../src/tools/catalogue';
 import { BUILT_COMMAND, newHome } from '../support/command';
-import { fieldOf, MAPPING, shop } from './shop';
+import { fieldOf, MAPPING, PASSWORD, shop } from './shop';
 
 const { bytes, cart } = shop();
 
@@ -112,6 +112,33 @@ test('a call goes to the running server, with paths from its own folder', async 
   expect((await server.call('open_heap_dumps')).dumps).toHaveLength(2);
 });
 
+test('a shell sees no more than it asks for, whatever the running server may show', async () => {
+  const { write, call, mcp } = newHome();
+  await mcp(['--no-ui', '--values', 'all', write('a.hprof', bytes)]);
+  const password = async (env) =>
+    fieldOf(await call('describe_object', { object: cart }, { env }), 'password');
+  expect(await password({ HOLDFAST_VALUES: 'all' })).toBe(PASSWORD);
+  expect(await password({})).toBe('[masked]');
+});
+
+test('what a session was shown in one process still guards what it writes in the next', async () => {
+  const { write, call } = newHome();
+  const heapDump = write('a.hprof', bytes);
+  const as = (session, values) => ({ env: { HOLDFAST_SESSION: session, HOLDFAST_VALUES: values } });
+  await call('describe_object', { heapDump, object: cart }, as('insider', 'all'));
+  await call('take_note', { heapDump, place: cart, text: PASSWORD }, as('insider', 'masked'));
+  const read = async (values) => JSON.stringify(await call('read_notes', { heapDump }, as('other', values)));
+  expect(await read('masked')).not.toContain(PASSWORD);
+  expect(await read('all')).toContain(PASSWORD);
+});
+
+test('giving one option keeps the others', async () => {
+  const { write, call } = newHome();
+  const path = write('a.hprof', bytes);
+  await call('open_heap_dump', { path, accounting: 'mat' });
+  expect(await call('open_heap_dump', { path, mapping: MAPPING })).toMatchObject({ accounting: 'mat' });
+});
+
 test('the help comes from the registry', async () => {
   const { run } = newHome();
   const { stdout } = await run(['tools']);
@@ -120,4 +147,5 @@ test('the help comes from the registry', async () => {
   expect((await run(['tools', 'list_references'])).stdout).toContain(
     'direction (incoming or outgoing, required)',
   );
+  expect((await run(['tools', 'dump_heap'])).stdout).toContain('process (string or integer, required)');
 });

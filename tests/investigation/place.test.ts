@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { nameFilter } from '../../src/analyses/listing/name-filter';
 import { formatLink, parseLink } from '../../src/investigation/link';
-import { formatPlace, parsePlace, subjectOf } from '../../src/investigation/place';
+import { formatPlace, parsePlace, subjectOf, placeOfPackage } from '../../src/investigation/place';
 import { seededRandom } from '../support/random';
 
 test('places and links read as documented', () => {
@@ -62,4 +63,10 @@ test('any name survives a link, through a real URL, and the text form', () => {
     expect(parseLink(new URL(formatLink(link), 'https://example.com/').href)).toEqual(link);
     expect(parsePlace(formatPlace(place))).toEqual(place);
   }
+});
+
+test('the place of a package lists its own classes and no others', () => {
+  const names = ['Main', 'shop.Cart', 'shop.x.Order', 'shopfront.Main', 'café.Menu'];
+  const listed = (name) => names.filter(nameFilter(placeOfPackage(name).filter, names));
+  expect(['shop', 'café', '(default package)'].map(listed)).toEqual([['shop.Cart'], ['café.Menu'], ['Main']]);
 });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { dropOldCalls, logCall, newSessionId, sessionsIn } from '../../src/investigation/agent-log';
 import { Notes } from '../../src/investigation/notes';
 import { Stars } from '../../src/investigation/stars';
@@ -63,6 +63,32 @@ test('what storage refuses is reported, exported, and saved with the next write'
   await new Stars(log, DUMP).set('0x10', true);
   expect(store.records.size).toBe(2);
   expect(log.problem.value).toBeUndefined();
+});
+
+test('a problem ends when what could not be saved is forgotten', async () => {
+  const store = new MemoryRecordStore();
+  const log = memoryLog(store);
+  store.fault = new Error('the disk is full');
+  await expect(new Notes(log, DUMP).write(HERE, 'doomed', []).saved).rejects.toThrow('full');
+  store.fault = undefined;
+  await log.forget(DUMP);
+  await log.flush();
+  expect(log.problem.value).toBeUndefined();
+});
+
+test('what could not be read is read again', async () => {
+  const store = new MemoryRecordStore();
+  await new Notes(memoryLog(store), DUMP).write(HERE, 'precious', []).saved;
+  const failing = vi.spyOn(store, 'read').mockRejectedValue(new Error('the disk is away'));
+  const log = memoryLog(store);
+  await expect(new Notes(log, DUMP).loaded).rejects.toThrow('away');
+  await log.flush();
+  expect(log.problem.value).toMatch(/could not be read/);
+  failing.mockRestore();
+  await log.flush();
+  const notes = new Notes(log, DUMP);
+  await notes.loaded;
+  expect([log.problem.value, notes.at(HERE).text]).toEqual([undefined, 'precious']);
 });
 
 test('the newest hundred sessions are kept, and every note', async () => {

@@ -16,6 +16,10 @@ export class MemoryRecordStore implements RecordStore {
     return (await this.read(filter)).map(({ id }) => id);
   }
 
+  async dumps() {
+    return [...new Set([...this.records.values()].map(({ dump }) => dump))];
+  }
+
   async write({ added = [], removed = [] }: RecordChange) {
     if (this.fault) throw this.fault;
     for (const record of added)

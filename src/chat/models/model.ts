@@ -1,3 +1,5 @@
+import { isRecord } from '../../investigation/fields';
+
 /** Where a model is served. */
 export interface Server {
   provider: ProviderName;
@@ -80,6 +82,3 @@ export function parseArguments(text: string): Record<string, unknown> | undefine
     return undefined;
   }
 }
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,5 +1,6 @@
+import { isRecord } from '../../investigation/fields';
 import { ModelFailure, serverFailure, silenceFailure } from './failures';
-import { isRecord, parseArguments, type Network, type Server } from './model';
+import { parseArguments, type Network, type Server } from './model';
 
 /** The one place where a key joins a request. Resolves only with a success. */
 export async function request(

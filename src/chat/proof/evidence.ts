@@ -1,8 +1,8 @@
 import { simpleName } from '../../heap/obj';
+import { isBytes } from '../../heap/wording';
+import { isRecord } from '../../investigation/fields';
 import { normalAddress } from '../../investigation/place';
-import { isRecord } from '../models/model';
 import type { Answered } from '../run/reply';
-import { isBytes } from '../visuals/tables';
 import { claimsIn, type Claim } from './claims';
 
 /** A figure or an address in a stored result. */
@@ -92,9 +92,11 @@ export class Evidence {
     visit(rest, '');
     for (const row of rows.filter(Array.isArray)) {
       const subject = row.find((cell) => typeof cell === 'string');
-      row.forEach((cell, at) =>
-        visit(cell, String(isRecord(columns[at]) ? columns[at].name : columns[at]), subject),
-      );
+      row.forEach((cell, at) => {
+        // A query chooses its columns' names, so text under `address` is still only text.
+        const parts = [cell].flat(Infinity).filter((part) => typeof part !== 'string');
+        visit(parts, String(isRecord(columns[at]) ? columns[at].name : columns[at]), subject);
+      });
     }
   }
 }

@@ -1,6 +1,7 @@
 import { EventType, type AGUIEvent } from '@ag-ui/core';
 import type { Exposure } from '../../investigation/exposure';
-import { isRecord, type ToolRequest } from '../models/model';
+import { isRecord } from '../../investigation/fields';
+import { type ToolRequest } from '../models/model';
 import { FOLLOW_UPS, NOTICE, RESULT, SURFACE, type CallResult } from './events';
 
 export interface Call extends ToolRequest {

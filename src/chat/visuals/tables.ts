@@ -1,8 +1,8 @@
 // Any tool's answer as tables and figures, by its shape, so that a new tool draws without a word here.
-import { simpleName, type Obj } from '../../heap/obj';
-import { nameOf, quoted, withoutHiddenSuffix } from '../../heap/wording';
-import { formatPlace, normalAddress } from '../../investigation/place';
-import { isRecord } from '../models/model';
+import { isObjRow, simpleName, type Obj } from '../../heap/obj';
+import { isBytes, nameOf, quoted, withoutHiddenSuffix } from '../../heap/wording';
+import { isRecord } from '../../investigation/fields';
+import { formatPlace, placeOfPackage } from '../../investigation/place';
 import type { Cards, Cell, Link, Table, TableColumn } from './catalog';
 
 type Fields = Record<string, unknown>;
@@ -19,17 +19,6 @@ const PLUMBING = [
   'snapshot',
   'snapshots',
 ];
-
-/** A query's columns are named by whoever wrote it. */
-export const isBytes = (key: string): boolean =>
-  /bytes|(retained|shallow|wasted)_?(size|heap|total|sum)?\b|heap_?size/i.test(key) &&
-  !/count\(|[kmg]i?b\b/i.test(key.replace(/_/g, ' '));
-
-export const isObject = (value: unknown): value is Obj & Fields =>
-  isRecord(value) &&
-  typeof value.className === 'string' &&
-  !!normalAddress(String(value.address)) &&
-  typeof value.objects !== 'number';
 
 /** Every list in a result, by its key, the main one first. */
 export function tablesOf(answer: Fields, { groupBy }: Fields = {}): Map<string, Table> {
@@ -95,7 +84,7 @@ function cellsOf(row: Fields, groupBy: unknown): Record<string, Cell> {
   const { className, address } = row;
   const cells: Record<string, Cell> = {};
   const skipped = [...PLUMBING];
-  if (isObject(row) || (groupBy === 'loader' && typeof className === 'string' && address)) {
+  if (isObjRow(row) || (groupBy === 'loader' && typeof className === 'string' && address)) {
     cells.name = objectLink(row as unknown as Obj);
     skipped.push(...PART_OF_OBJECT);
   } else if (typeof className === 'string') {
@@ -104,14 +93,14 @@ function cellsOf(row: Fields, groupBy: unknown): Record<string, Cell> {
     skipped.push('className', 'address');
   }
   for (const [key, value] of Object.entries(row)) {
-    const isNested = typeof value === 'object' && value !== null && !isObject(value);
+    const isNested = typeof value === 'object' && value !== null && !isObjRow(value);
     if (!isNested && !skipped.includes(key)) cells[key] = cellOf(value);
   }
   return cells;
 }
 
 function cellOf(value: unknown): Cell {
-  if (isObject(value)) return objectLink(value);
+  if (isObjRow(value)) return objectLink(value);
   if (Array.isArray(value)) return `[${value.map((item) => textOf(cellOf(item))).join(', ')}]`;
   return isRecord(value) ? JSON.stringify(value) : ((value ?? null) as Cell);
 }
@@ -134,10 +123,7 @@ const classLink = (className: string): Cell =>
         title: className,
       };
 
-const packageLink = (name: string): Link => ({
-  text: name || '(default package)',
-  place: formatPlace({ kind: 'histogram', filter: name }),
-});
+const packageLink = (name: string): Link => ({ text: name, place: formatPlace(placeOfPackage(name)) });
 
 /** A result's own figures, and those of its tallies. */
 export function cardsOf(answer: Fields): Cards {
@@ -157,7 +143,7 @@ export function chainsIn(value: unknown, holder: Fields = {}): { steps: unknown[
     );
   }
   if (!Array.isArray(value) || value.length === 0) return [];
-  const isChain = value.every((step) => isObject(step) && typeof step.reference === 'string');
+  const isChain = value.every((step) => isObjRow(step) && typeof step.reference === 'string');
   return isChain ? [{ steps: value, holder }] : value.flatMap((inner) => chainsIn(inner, holder));
 }
 

@@ -1,9 +1,11 @@
+import { isObjRow } from '../../heap/obj';
 import { formatCount, nameOf } from '../../heap/wording';
-import { isRecord, parseArguments } from '../models/model';
+import { isRecord } from '../../investigation/fields';
+import { parseArguments } from '../models/model';
 import type { Answered } from '../run/reply';
 import type { Surface, Table } from './catalog';
 import { Panel } from './panel';
-import { cardsOf, chainsIn, isObject, tablesOf, wordsFor } from './tables';
+import { cardsOf, chainsIn, tablesOf, wordsFor } from './tables';
 
 /** Reading for the model, with nothing in it about the heap. */
 const NOT_DRAWN = new Set(['sql_reference', 'list_tables', 'describe_table', 'explain_sql', 'agent_log']);
@@ -112,7 +114,7 @@ export function titleOf({ name, arguments: text, result: { answer } }: Answered)
     name: inspection,
     object,
   } = parseArguments(text) ?? {};
-  if (isObject(answer)) return `${nameOf(answer)} ${answer.address}`;
+  if (isObjRow(answer)) return `${nameOf(answer)} ${answer.address}`;
   const subject = filter ?? className ?? content ?? object;
   const order = sortBy === 'objects' ? 'objects' : `${sortBy} size`;
   const groups = groupBy === 'class' ? 'Classes' : `${wordsFor(String(groupBy))}s`;

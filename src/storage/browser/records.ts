@@ -26,6 +26,13 @@ export class BrowserRecordStore implements RecordStore {
     return (await database()).getAllKeysFromIndex('records', ...lookup(filter));
   }
 
+  async dumps(): Promise<string[]> {
+    const { store } = (await database()).transaction('records');
+    const dumps: string[] = [];
+    for await (const { key } of store.index('dump').iterate(null, 'nextunique')) dumps.push(key);
+    return dumps;
+  }
+
   async write({ added = [], removed = [] }: RecordChange): Promise<void> {
     const { store, done } = (await database()).transaction('records', 'readwrite');
     const addIfNew = async (record: StoredRecord) => (await store.getKey(record.id)) ?? store.put(record);

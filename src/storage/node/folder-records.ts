@@ -83,8 +83,7 @@ export class FolderRecords implements RecordStore {
     watch(this.folder, { persistent: false }, (_, name) => name === STAMP && listener());
   }
 
-  /** The identities that have records. */
-  dumps(): string[] {
+  async dumps(): Promise<string[]> {
     return namesIn(this.folder).filter((name) => !name.startsWith(HASHED));
   }
 

@@ -88,7 +88,8 @@ export const conclude = defineTool({
       new Notes(host.records, identity).write(place, conclusionNote(finding, words), [], authorOf(call))
         .saved,
     );
-    const shown = host.show !== undefined && host.show(dump, place) === undefined;
+    const shown =
+      !call.connection.peer.isOnScreen && host.show !== undefined && host.show(dump, place) === undefined;
     return { ...finding, link: linkTo(place, call), shown };
   },
   sentence: (_, object) => ['Concluded on', object],

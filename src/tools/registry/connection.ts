@@ -17,6 +17,8 @@ export interface Peer {
   files?: PeerFiles;
   /** Takes the place of the host's devices. */
   devices?: DeviceService;
+  /** It answers on a screen of the window, which the person must not be moved off. */
+  isOnScreen?: boolean;
   /** Continues this session of the log. */
   session?: string;
   /** Called once, when the connection ends, after its running calls were told to stop. */

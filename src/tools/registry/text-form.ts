@@ -1,4 +1,5 @@
 import { quoted } from '../../heap/wording';
+import { isRecord } from '../../investigation/fields';
 
 type Fields = Record<string, unknown>;
 
@@ -51,9 +52,6 @@ export function inline(value: unknown, key = ''): string {
 
 // A class or a field can be named anything, a line break and a forged row included.
 const needsQuotes = (text: string) => /^$|[|\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u.test(text);
-
-const isRecord = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Holds no list of records, so it reads well on one line. */
 function isFlat(value: unknown): boolean {

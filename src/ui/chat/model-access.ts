@@ -38,6 +38,7 @@ export class ModelAccess {
     connections.letBack(via);
     const connection = connections.connect({
       via,
+      isOnScreen: true,
       scope: recipient ? (dump) => allowed.includes(dump as OpenDump) : undefined,
     });
     connection.client.value = model;

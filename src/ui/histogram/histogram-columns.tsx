@@ -2,7 +2,7 @@ import type { HistogramRow } from '../../analyses/classes/histogram';
 import { packageOf, simpleName } from '../../heap/obj';
 import { nameOf } from '../../heap/wording';
 import type { Tally } from '../../index/model';
-import type { PlaceOf } from '../../investigation/place';
+import { placeOfPackage, type PlaceOf } from '../../investigation/place';
 import { PlaceLink } from '../widgets/links';
 import { bytesColumn, countColumn, shareColumn } from '../widgets/table/columns';
 import type { Column, Sort } from '../widgets/table/table-model';
@@ -57,12 +57,8 @@ function Name({
       </PlaceLink>
     );
   }
-  if (groupBy === 'package') {
-    const prefix = /^[\w$.]+$/.test(className) ? `${className}.`.replace(/[.$]/g, '\\$&') : '';
-    return (
-      <PlaceLink place={{ kind: 'histogram', among, filter: `^${prefix}[^.]+$` }}>{className}</PlaceLink>
-    );
-  }
+  if (groupBy === 'package')
+    return <PlaceLink place={{ ...placeOfPackage(className), among }}>{className}</PlaceLink>;
   // The package comes last, so that it is what a narrow column cuts off.
   return (
     <PlaceLink place={{ kind: 'objects', className, among }} title={className}>

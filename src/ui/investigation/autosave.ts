@@ -1,13 +1,9 @@
 import { effect, signal } from '@preact/signals';
 import { records } from '../../investigation/browser-records';
-import {
-  exportInvestigation,
-  investigationFileName,
-  type DumpName,
-} from '../../investigation/investigation-file';
+import { investigationFileName, type DumpName } from '../../investigation/investigation-file';
 import { lastingDatabase } from '../../storage/browser/lasting-database';
 import { messageOf } from '../widgets/format';
-import { importFile } from './transfer';
+import { exportText, importFile } from './transfer';
 
 export type AutosaveState =
   | { kind: 'off' }
@@ -84,7 +80,7 @@ class Autosave {
   async #write(handle: FileSystemFileHandle): Promise<void> {
     const { identity } = this.#dump;
     const count = (await records.ids({ dump: identity })).length;
-    // The person had this dump forgotten. Their file is left as it is.
+    // The person had this dump forgotten in another tab. Their file is left as it is.
     if (count === 0 && this.#written?.records) return this.stop();
     const file = await handle.getFile();
     const onDisk = await file.text();
@@ -93,7 +89,7 @@ class Autosave {
       const { dump } = await importFile(file);
       if (dump.identity !== identity) throw new Error(`It now holds the investigation of ${dump.fileName}.`);
     }
-    const text = await exportInvestigation(records, this.#dump);
+    const text = await exportText(this.#dump);
     if (text !== onDisk) {
       const stream = await handle.createWritable();
       await stream.write(text);
@@ -109,4 +105,9 @@ export function autosaveOf(dump: DumpName): Autosave {
   const autosave = byIdentity.get(dump.identity) ?? new Autosave(dump);
   byIdentity.set(dump.identity, autosave);
   return autosave;
+}
+
+/** Also for a dump that this page has not opened. Otherwise its file would bring back what was forgotten. */
+export async function stopAutosave(identity: string): Promise<void> {
+  await (byIdentity.get(identity)?.stop() ?? (await handles()).delete(FILES, identity));
 }

@@ -4,6 +4,7 @@ import {
   exportInvestigation,
   importInvestigation,
   investigationFileName,
+  type DumpName,
   type ImportResult,
 } from '../../investigation/investigation-file';
 import { dumps } from '../../tools/dumps/browser-dumps';
@@ -12,15 +13,24 @@ import { download } from '../widgets/download';
 import { toast } from '../widgets/toast';
 import { recordedFor } from './recorded';
 
+const loadChats = () => import('../../chat/conversations');
+
 export async function downloadInvestigation(dump: OpenDump): Promise<void> {
   const about = recordedFor(dump);
-  const text = await exportInvestigation(records, about);
+  const text = await exportText(about);
   download(investigationFileName(about), new Blob([text], { type: 'application/json' }));
 }
 
+export async function exportText(dump: DumpName): Promise<string> {
+  await (await loadChats()).eraseRemovedChats(records, dump.identity);
+  return exportInvestigation(records, dump);
+}
+
 export async function importFile(file: File): Promise<ImportResult> {
-  const { CHAT_KINDS } = await import('../../chat/conversations');
-  return importInvestigation(records, file, CHAT_KINDS);
+  const { CHAT_KINDS, eraseRemovedChats } = await loadChats();
+  const result = await importInvestigation(records, file, CHAT_KINDS);
+  await eraseRemovedChats(records, result.dump.identity);
+  return result;
 }
 
 export async function mergeInvestigation(file: File): Promise<void> {

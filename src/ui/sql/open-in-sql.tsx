@@ -1,5 +1,6 @@
 import { Database } from 'lucide-preact';
-import type { Obj } from '../../heap/obj';
+import { isObjRow, type Obj } from '../../heap/obj';
+import { isRecord } from '../../investigation/fields';
 import { queryForClasses, queryForLoaders, queryForObjects, queryForPackages } from '../../sql/starters';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { go } from '../navigation/navigation';
@@ -15,22 +16,12 @@ export function OpenInSql({ query }: { query: () => string }) {
   );
 }
 
-type Fields = Record<string, unknown>;
-
-const isRecord = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
-/** A row that counts objects is about their class, even if it has the class's address. */
-const isObject = (value: unknown): value is Obj =>
-  isRecord(value) &&
-  typeof value.address === 'string' &&
-  typeof value.className === 'string' &&
-  !('objects' in value);
-
 const isNamed = (value: unknown): value is { className: string; address?: string; classes?: number } =>
   isRecord(value) && typeof value.className === 'string';
 
 /** A row's object, or failing that the first that it holds. */
 const objectIn = (row: unknown): Obj | undefined =>
-  isObject(row) ? row : isRecord(row) ? Object.values(row).find(isObject) : undefined;
+  isObjRow(row) ? row : isRecord(row) ? Object.values(row).find(isObjRow) : undefined;
 
 /** For the footer of any table: offers the selected rows' objects, or else their classes. */
 export function OpenRowsInSql({ rows }: { rows: readonly unknown[] }) {

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { formatBytes, formatCount, nameOf } from '../../heap/wording';
+import { formatBytes, formatCount, isBytes, nameOf } from '../../heap/wording';
 import { isObjectCell, plainValueOf, type Cell, type ColumnKind, type Page } from '../../sql/model';
 import { Segmented } from '../widgets/buttons';
 import { Select } from '../widgets/inputs';
@@ -13,8 +13,6 @@ const FORMS = [
   { value: 'pie', label: 'Pie' },
 ] as const;
 
-const ABOUT_BYTES = /bytes|retained|shallow/i;
-
 /** One column of numbers, against another column. */
 export function ResultChart({ page: { columns, kinds, rows, total } }: { page: Page }) {
   const all = columns.map((label, value) => ({ label, value }));
@@ -26,7 +24,7 @@ export function ResultChart({ page: { columns, kinds, rows, total } }: { page: P
     const name = columns[measured];
     const points = rows.map((row) => pointOf(row[along], kinds[along], row[measured]));
     if (form === 'line') points.sort((a, b) => (a.x ?? 0) - (b.x ?? 0));
-    return { points, series: [{ name, format: ABOUT_BYTES.test(name) ? formatBytes : formatNumber }] };
+    return { points, series: [{ name, format: isBytes(name) ? formatBytes : formatNumber }] };
   }, [rows, along, measured, form]);
   if (numeric.length === 0)
     return <Empty>A chart needs a column of numbers, such as COUNT(*) or retainedSize(this).</Empty>;

@@ -3,12 +3,13 @@ import { records } from '../../investigation/browser-records';
 import { bytesIn } from '../../storage/dump-cache';
 import type { RecentDump } from '../../storage/recent-dumps';
 import { dumps } from '../../tools/dumps/browser-dumps';
+import { stopAutosave } from '../investigation/autosave';
 import { go } from '../navigation/navigation';
 import { confirmDialog } from '../widgets/dialog';
 import { toast } from '../widgets/toast';
 
 /** Notes, stars and log entries, with every edit of them. */
-export async function recordsAbout({ identities }: RecentDump): Promise<number> {
+export async function recordsAbout({ identities }: Pick<RecentDump, 'identities'>): Promise<number> {
   return (await Promise.all(identities.map((dump) => records.ids({ dump })))).flat().length;
 }
 
@@ -51,7 +52,29 @@ export async function forgetEverything(dump: RecentDump): Promise<void> {
   if (!(await confirmDialog({ title, message, confirm: 'Forget everything', danger: true }))) return;
   closeCopiesOf(dump);
   // The records first: if that fails, the dump is still listed, to try again.
-  for (const identity of dump.identities) await records.forget(identity);
+  for (const identity of dump.identities) await forgetRecords(identity);
   await dumps.library.forget(dump.fingerprint);
   toast(`Forgot ${dump.fileName}.`);
+}
+
+/** The identities with records and no row of their own: imported, copied by pairing, or `''` for calls about no dump. */
+export async function otherRecords(): Promise<{ identities: string[]; count: number }> {
+  await dumps.loaded;
+  const listed = new Set(dumps.recent.peek().flatMap(({ identities }) => identities));
+  const identities = (await records.dumps()).filter((identity) => !listed.has(identity));
+  return { identities, count: await recordsAbout({ identities }) };
+}
+
+export async function forgetOtherRecords(): Promise<void> {
+  const { identities, count } = await otherRecords();
+  const message = `This erases ${plural(count, 'record')} of notes, stars and agent logs, which cannot be rebuilt.`;
+  const title = 'Forget the other records?';
+  if (!(await confirmDialog({ title, message, confirm: 'Forget them', danger: true }))) return;
+  for (const identity of identities) await forgetRecords(identity);
+  toast(`Forgot ${plural(count, 'record')}.`);
+}
+
+async function forgetRecords(identity: string): Promise<void> {
+  await stopAutosave(identity);
+  await records.forget(identity);
 }

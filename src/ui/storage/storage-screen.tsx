@@ -1,6 +1,6 @@
 import { HardDrive } from 'lucide-preact';
 import { useEffect } from 'preact/hooks';
-import { formatBytes, formatCount } from '../../heap/wording';
+import { formatBytes, formatCount, plural } from '../../heap/wording';
 import { records } from '../../investigation/browser-records';
 import { bytesIn, CACHE_SHARE_OF_QUOTA, type CacheEntry } from '../../storage/dump-cache';
 import type { RecentDump } from '../../storage/recent-dumps';
@@ -13,7 +13,7 @@ import { Screen, Section } from '../widgets/screen';
 import { Empty, Notice } from '../widgets/states';
 import { reportFailure } from '../widgets/toast';
 import { useWork } from '../widgets/use-answer';
-import { forgetEverything, forgetIndex, recordsAbout } from './forget';
+import { forgetEverything, forgetIndex, forgetOtherRecords, otherRecords, recordsAbout } from './forget';
 import './storage.css';
 
 export default function StorageScreen() {
@@ -53,7 +53,24 @@ export default function StorageScreen() {
           </table>
         </Section>
       )}
+      <OtherRecords />
     </Screen>
+  );
+}
+
+function OtherRecords() {
+  const { value } = useWork(otherRecords, [dumps.recent.value, records.revision.value]);
+  if (!value?.count) return null;
+  return (
+    <Section title="Other records">
+      <div class="row">
+        <span>
+          {plural(value.count, 'record')} about no dump, or about dumps that are not listed here, such as an
+          import.
+        </span>
+        <Button onClick={() => forgetOtherRecords().catch(reportFailure)}>Forget them…</Button>
+      </div>
+    </Section>
   );
 }
 

@@ -11,7 +11,7 @@ export interface Agent {
   /** Where its relative paths start. */
   folder: string;
   exportFolder?: string;
-  /** What it asks to see. Only `none` is granted: more is for whoever runs the window or the server to give. */
+  /** What it asks to see. It gets no more than whoever runs the window or the server gives. */
   values?: Visibility;
 }
 

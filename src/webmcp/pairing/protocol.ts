@@ -48,7 +48,7 @@ export interface CommandFunctions extends DeviceFunctions {
   writeExport(id: number, text: string, isFirst: boolean): Promise<void>;
   finishExport(id: number): Promise<string>;
   discardExport(id: number): Promise<void>;
-  recordedDumps(): string[];
+  recordedDumps(): Promise<string[]>;
   /** Given the window's ids for a dump: the records that it lacks, and the ids that the command lacks. */
   compareRecords(dump: string, ids: string[]): Promise<{ records: StoredRecord[]; wanted: string[] }>;
   addRecords(dump: string, records: StoredRecord[]): Promise<void>;

@@ -1,5 +1,7 @@
 import type { DeviceService } from '../../device/service';
 import type { Visibility } from '../../heap/obj';
+import { exposureOf } from '../../investigation/agent-log';
+import { greatest, lesser } from '../../investigation/exposure';
 import type { Connection } from '../../tools/registry/connection';
 import type { Connections } from '../../tools/registry/connections';
 import { openPath } from '../../tools/registry/open-path';
@@ -21,13 +23,14 @@ export interface DeskParts {
   filesOf(agent: () => Agent): PeerFiles;
   /** In a window: the command's devices, in place of the window's own. */
   devicesOf?(session: string): DeviceService;
-  /** Where there is no window to choose in: what the person let this process show. */
+  /** Where there is no window to choose in: the most that the person let this process show. */
   values?: Visibility;
 }
 
 interface Seat {
   agent: Agent;
   connection: Connection;
+  recalled: Promise<void>;
   idle?: ReturnType<typeof setTimeout>;
 }
 
@@ -46,7 +49,7 @@ export class RegistryDesk implements Desk {
     const { registry } = this.parts;
     const seat = this.#seat(agent);
     const { connection } = seat;
-    await this.reattachFiles();
+    await Promise.all([seat.recalled, this.reattachFiles()]);
     if (!isShell(agent)) return registry.call(connection, tool, args, signal);
     const typed = typedArguments(registry.schemaOf(tool), args as Record<string, string>);
     try {
@@ -79,17 +82,26 @@ export class RegistryDesk implements Desk {
     if (!seat || seat.connection.closed) {
       const files = filesOf(() => this.#seats.get(session)?.agent ?? agent);
       const connection = connections.connect({ via, session, files, devices: devicesOf?.(session) });
-      if (values) connection.visibility.value = values;
       if (agent.values === 'none') connection.visibility.value = 'none';
       if (seat) connection.client.value = seat.connection.client.peek();
-      connection.exposure = seat?.connection.exposure ?? 'none';
-      this.#seats.set(session, (seat = { agent, connection }));
+      this.#seats.set(session, (seat = { agent, connection, recalled: this.#recall(connection) }));
     } else if (agent.values === 'none' && seat.agent.values !== 'none') {
       seat.connection.visibility.value = 'none';
     }
+    // One process may serve shells that asked for less than it was allowed.
+    if (values) seat.connection.visibility.value = lesser(values, agent.values ?? 'masked');
     seat.agent = agent;
     seat.connection.introduce(agent.client);
     return seat;
+  }
+
+  /** A session outlives windows and processes, and its agent remembers what they showed it. */
+  async #recall(connection: Connection): Promise<void> {
+    // A log that cannot be read stores no note either, and says so itself.
+    const earlier = await exposureOf(this.parts.registry.host.records, connection.session).catch(
+      () => 'none' as const,
+    );
+    connection.exposure = greatest([connection.exposure, earlier]);
   }
 
   /** Opens the dumps that a shell named by path or from the recent list, and gives their names instead. */

@@ -100,9 +100,9 @@ test('notes and stars outlive the browser, and merge into a colleague’s', asyn
   await textOf(other.page.getByRole('grid')).toMatch(/Settings .*Registry/);
 });
 
-test('the investigation file is kept saved, and what someone else put in it is never overwritten', async () => {
-  const { app, page } = await openShop();
-  // A headless browser cannot show the picker, so the file is one in the origin's own file system.
+/** A headless browser cannot show the picker, so the file is one in the origin's own file system. */
+async function keepFileSaved(app) {
+  const { page } = app;
   await page.evaluate(async () => {
     const handle = await (
       await navigator.storage.getDirectory()
@@ -128,6 +128,34 @@ test('the investigation file is kept saved, and what someone else put in it is n
   await textOf(page.getByRole('main')).toContain('also saved to kept.json');
   await writeNote(app, 'First');
   await expect.poll(read).toContain('First');
+  return { read, write };
+}
+
+test('a saved file does not bring back a dump that was forgotten', async () => {
+  const { app, page } = await openShop();
+  const { read } = await keepFileSaved(app);
+  await untilCached(app);
+  await page.goto(app.url);
+  await page.getByRole('link', { name: 'Storage' }).first().click();
+  await page.getByRole('button', { name: /^Forget everything about/ }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Forget everything' }).click();
+  await page.getByText(/^Forgot/).waitFor();
+  const handles = () =>
+    page.evaluate(
+      () =>
+        new Promise((counted) => {
+          indexedDB.open('holdfast-autosave').onsuccess = ({ target }: any) =>
+            (target.result.transaction('files').objectStore('files').count().onsuccess = (done) =>
+              counted(done.target.result));
+        }),
+    );
+  expect(await handles()).toBe(0);
+  expect(await read()).toContain('First');
+});
+
+test('the investigation file is kept saved, and what someone else put in it is never overwritten', async () => {
+  const { app, page } = await openShop();
+  const { read, write } = await keepFileSaved(app);
 
   const saved = JSON.parse(await read());
   saved.records.push({ ...saved.records[0], id: 'theirs', place: 'overview', text: 'A colleague’s' });
