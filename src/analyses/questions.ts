@@ -18,7 +18,7 @@ import { objects } from './objects/objects';
 import { overview } from './overview';
 import { references } from './objects/references';
 import { duplicateStrings } from './waste/duplicate-strings';
-import { growthProfile } from './growth/growth-profile';
+import { growthProfile, liveClasses } from './growth/growth-profile';
 import { immediateDominators } from './retention/immediate-dominators';
 import { inspections, runInspection } from './inspections/run-inspection';
 import { leakSuspects } from './suspects/leak-suspects';
@@ -45,6 +45,7 @@ const questions = {
   duplicateStrings,
   findObjects,
   growthProfile,
+  liveClasses,
   histogram,
   immediateDominators,
   inspections,

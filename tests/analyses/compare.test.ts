@@ -133,3 +133,15 @@ test.each([
   ['a.B$$EnhancerBySpringCGLIB$$5f2a1c', 'a.B$$EnhancerBySpringCGLIB$$'],
   ['a.Base64$1', 'a.Base64$1'],
 ])('%s is compared as %s', (name, stable) => expect(stableName(name)).toBe(stable));
+
+test('dumps of two programs are compared under a warning', async () => {
+  const holding = (...classNames) => {
+    const dump = new HprofBuilder({ takenAt: 1 });
+    for (const name of classNames) dump.root(dump.instance(name, { label: 'text' }));
+    return profileOf(dump);
+  };
+  const early = await holding('shop.Shop');
+  const warningsFor = async (later) => compareProfiles([early, await later]).warnings.join();
+  expect(await warningsFor(holding('shop.Shop', 'shop.Order', 'shop.Line'))).toBe('');
+  expect(await warningsFor(holding('bank.Bank'))).toContain('different programs');
+});

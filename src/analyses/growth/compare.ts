@@ -1,3 +1,4 @@
+import { isPlatform } from '../../heap/platform-classes';
 import { formatBytes, formatCount } from '../../heap/wording';
 import type { GrowthProfile, Owner } from './growth-profile';
 
@@ -70,6 +71,16 @@ export function compareProfiles(profiles: GrowthProfile[]): Comparison {
     owners,
     tree,
   };
+}
+
+/** A guess, by the classes outside the runtime that have instances: most of the shorter list is in the longer. */
+export function isOneProgram(...dumps: [GrowthProfile['classes'], GrowthProfile['classes']]): boolean {
+  const [fewer, more] = dumps
+    .map(
+      (classes) => new Set([...classes.keys()].filter((name) => !isPlatform(name) && !name.startsWith('<'))),
+    )
+    .sort((a, b) => a.size - b.size);
+  return 2 * [...fewer].filter((name) => more.has(name)).length >= fewer.size;
 }
 
 function classGrowth(before: GrowthProfile, after: GrowthProfile): ClassGrowth[] {
@@ -194,6 +205,8 @@ function warningsOf(before: GrowthProfile, after: GrowthProfile): string[] {
   return [
     before.takenAt > after.takenAt &&
       `The baseline is the later dump (${time(before)}, against ${time(after)}), so growth reads as shrinkage. Swap the two.`,
+    !isOneProgram(before.classes, after.classes) &&
+      'The dumps have few application classes in common. If they are of different programs, the differences are not growth.',
     before.accounting !== after.accounting &&
       'The dumps were opened with different accountings, so sizes differ even where nothing changed.',
     ...before.warnings.map((warning) => `In the baseline: ${warning}`),

@@ -43,12 +43,13 @@ export function growthProfile(heap: Heap, _: object, task: Task): Promise<Growth
     takenAt,
     accounting,
     warnings: heap.warnings,
-    classes: classesOf(heap),
+    classes: liveClasses(heap),
     owners: await ownersOf(heap, task),
   }));
 }
 
-function classesOf({ index: { shapes }, classes }: Heap): Map<string, Tally> {
+/** By the names that stay the same from one run to the next. */
+export function liveClasses({ index: { shapes }, classes }: Heap): Map<string, Tally> {
   const names = classes.all.map(({ name }) => stableName(name));
   const tallies = new Map<string, Tally>();
   shapes.reachableObjects.forEach((objects, shape) => {

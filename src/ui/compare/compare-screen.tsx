@@ -1,6 +1,6 @@
 import { FolderOpen, GitCompareArrows } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { compareProfiles, type Comparison } from '../../analyses/growth/compare';
+import { compareProfiles, isOneProgram, type Comparison } from '../../analyses/growth/compare';
 import { formatBytes } from '../../heap/wording';
 import type { PlaceOf } from '../../investigation/place';
 import { dumps } from '../../tools/dumps/browser-dumps';
@@ -32,6 +32,7 @@ const WIDTHS = [
 const MOST_LINES = 5;
 
 const takenAt = (dump: OpenDump) => dump.summary.value?.takenAt ?? 0;
+const revisionsOf = (some: OpenDump[]) => some.map(({ id, revision }) => `${id} ${revision.value}`).join();
 /** To the second, since dumps of one name are often taken within a minute. */
 const timeOf = (dump: OpenDump) =>
   new Date(takenAt(dump)).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
@@ -40,9 +41,7 @@ export default function CompareScreen({ dump, place }: ScreenProps<'compare'>) {
   const others = dumps.open.value
     .filter((other) => other !== dump && other.summary.value && other.state.value !== 'failed')
     .sort((a, b) => takenAt(a) - takenAt(b));
-  const baseline =
-    others.find((other) => place.baseline && dumps.find(place.baseline).includes(other)) ?? others.at(0);
-  if (!baseline) {
+  if (others.length === 0) {
     const open = (
       <Button icon={FolderOpen} onClick={chooseFiles}>
         Open another dump…
@@ -57,10 +56,34 @@ export default function CompareScreen({ dump, place }: ScreenProps<'compare'>) {
       </Screen>
     );
   }
-  const between = others.filter(
-    (other) => other !== baseline && takenAt(other) >= takenAt(baseline) && takenAt(other) <= takenAt(dump),
+  return <ChosenSeries dump={dump} others={others} place={place} />;
+}
+
+/** Unless the person chooses, the baseline is the oldest dump of the same program. Only such dumps show in the trend. */
+function ChosenSeries({ dump, others, place }: Omit<ComparedProps, 'series'> & { dump: OpenDump }) {
+  const kin = useWork(
+    async (task) => {
+      const [own, ...theirs] = await Promise.all(
+        [dump, ...others].map((one) => one.ask('liveClasses', {}, task)),
+      );
+      return others.filter((_, at) => isOneProgram(own, theirs[at]));
+    },
+    [revisionsOf([dump, ...others])],
   );
-  return <Compared series={[baseline, ...between, dump]} others={others} place={place} />;
+  return (
+    <Answered answer={kin}>
+      {(found) => {
+        const related = others.filter((other) => found.includes(other));
+        const chosen = others.find((other) => place.baseline && dumps.find(place.baseline).includes(other));
+        const baseline = chosen ?? related.at(0) ?? others[0];
+        const between = related.filter(
+          (other) =>
+            other !== baseline && takenAt(other) >= takenAt(baseline) && takenAt(other) <= takenAt(dump),
+        );
+        return <Compared series={[baseline, ...between, dump]} others={others} place={place} />;
+      }}
+    </Answered>
+  );
 }
 
 interface ComparedProps {
@@ -81,7 +104,7 @@ function Compared({ series, others, place }: ComparedProps) {
       );
       return compareProfiles(await Promise.all(asked));
     },
-    [series.map(({ id, revision }) => `${id} ${revision.value}`).join()],
+    [revisionsOf(series)],
   );
   const toolbar = (
     <>
@@ -145,13 +168,14 @@ function Trend({ comparison: { owners, tree }, series }: { comparison: Compariso
   const lines = owners
     .toSorted((a, b) => Math.abs(b.bytesDelta) - Math.abs(a.bytesDelta))
     .slice(0, MOST_LINES - 1);
+  const isOneDay = new Set(series.map((dump) => new Date(takenAt(dump)).toDateString())).size === 1;
   return (
     <Plot
       kind="line"
       label="Trend"
       series={['In use', ...lines.map(({ field }) => field)].map((name) => ({ name, format: formatBytes }))}
       points={series.map((dump, at) => ({
-        label: new Date(takenAt(dump)).toLocaleTimeString('en-GB'),
+        label: isOneDay ? new Date(takenAt(dump)).toLocaleTimeString('en-GB') : timeOf(dump),
         x: takenAt(dump),
         title: `${dump.name.value}, ${timeOf(dump)}`,
         values: [tree.byDump[at]!.bytes, ...lines.map(({ bytesByDump }) => bytesByDump[at])],

@@ -101,6 +101,12 @@ test('three dumps of one name are compared, with a flame chart and a trend', asy
   await page.getByRole('link', { name: 'Swap them' }).click();
   await textOf(page.locator('.finding-sentence')).toMatch(/^Shop.recentOrders grew 1.00 MB/);
 
+  // The oldest, and of another program, so neither the baseline nor a part of the trend.
+  const stranger = new HprofBuilder({ takenAt: 1 });
+  stranger.class('bank.Bank', {
+    statics: { vault: stranger.instance('bank.Vault', { gold: stranger.primitives('byte', 9e6) }) },
+  });
+  await dropAndWait(app, temporaryFile('bank.hprof', stranger.bytes()));
   await open(400, 3, '4.01 MB');
   await textOf(page.locator('.finding-sentence')).toMatch(/^Shop.recentOrders grew 3.01 MB/);
   await textOf(page.getByRole('figure', { name: /^Trend/ })).toContain('Shop.recentOrders');
