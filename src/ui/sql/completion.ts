@@ -1,4 +1,9 @@
-import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import type {
+  Completion,
+  CompletionContext,
+  CompletionResult,
+  CompletionSource,
+} from '@codemirror/autocomplete';
 import { formatCount } from '../../heap/wording';
 import { HEAP_FUNCTIONS } from '../../sql/functions';
 import { tableInSql } from '../../sql/quoting';
@@ -14,6 +19,10 @@ const TABLES_NAMED = new RegExp(
   String.raw`(?:\b(?:FROM|JOIN)\s+|,\s*(?=\w+\.\w+\.|"))(${NAME})(?:\s+(?:AS\s+)?(?!(?:WHERE|JOIN|ON|GROUP|ORDER|LIMIT)\b)(\w+))?`,
   'gi',
 );
+const ALIAS_BEING_TYPED = new RegExp(
+  String.raw`(?:\bAS|\b(?:FROM|JOIN)\s+(?:${NAME}(?:\s+\w+)?\s*,\s*)*${NAME})[ \t]+\w+$`,
+  'i',
+);
 const VIRTUAL_KEYS = ['@shallow', '@retained', '@class', '@className'];
 const MOST_TABLES = 50;
 /** As far back as a table's place in FROM is looked for. */
@@ -26,10 +35,19 @@ const FUNCTIONS: Completion[] = HEAP_FUNCTIONS.map(({ name, parameters, summary 
   type: 'function',
 }));
 
+/** An alias is a new name, and Enter after it must not swap it for a known one. */
+export const exceptInAlias =
+  (source: CompletionSource): CompletionSource =>
+  (context) =>
+    !context.explicit && ALIAS_BEING_TYPED.test(textBefore(context)) ? null : source(context);
+
+const textBefore = ({ state, pos }: CompletionContext) => state.sliceDoc(Math.max(0, pos - LOOK_BACK), pos);
+
 /** Classes after FROM and JOIN, fields after an alias or in a subscript, and otherwise fields and functions. */
 export const heapCompletion = (dump: OpenDump) =>
-  async function complete({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
-    const before = state.sliceDoc(Math.max(0, pos - LOOK_BACK), pos);
+  async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+    const { state, pos, explicit } = context;
+    const before = textBefore(context);
     const table = TABLE_BEING_TYPED.exec(before)?.[1];
     if (table !== undefined) {
       if (!table && !explicit) return null;

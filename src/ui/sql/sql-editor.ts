@@ -13,7 +13,7 @@ import { HEAP_FUNCTIONS } from '../../sql/functions';
 import type { Span } from '../../sql/model';
 import { SYNTAX_WORDS } from '../../sql/quoting';
 import type { OpenDump } from '../../tools/dumps/open-dump';
-import { heapCompletion } from './completion';
+import { exceptInAlias, heapCompletion } from './completion';
 import { editorTheme } from './editor-theme';
 
 const KEYWORDS = [
@@ -78,7 +78,10 @@ export class SqlEditor {
           ...historyKeymap,
         ]),
         DIALECT.language,
-        autocompletion({ override: [heapCompletion(dump), KEYWORD_COMPLETION], icons: false }),
+        autocompletion({
+          override: [heapCompletion(dump), KEYWORD_COMPLETION].map(exceptInAlias),
+          icons: false,
+        }),
         [history(), lineNumbers(), bracketMatching(), closeBrackets(), editorTheme],
         placeholder('Type a query, such as SELECT * FROM java.lang.Thread'),
         EditorView.contentAttributes.of({ 'aria-label': 'SQL query', tabindex: '0' }),

@@ -108,6 +108,19 @@ test('a class and a selection of objects open in SQL', async () => {
   await textOf(app.page.locator('.vtable-footer')).toMatch(/^2 rows/);
 });
 
+test('Enter after an alias starts a new line', async () => {
+  const { keyboard } = app.page;
+  await type('SELECT count(*) ');
+  for (const line of ['AS s', 'FROM java.lang.Thread t']) {
+    await keyboard.type(line);
+    // Time for a list to open, if one were to.
+    await app.page.waitForTimeout(600);
+    await keyboard.press('Enter');
+  }
+  await complete('WHERE t.prio', 'priority');
+  await textOf(editor()).toMatch(/AS s\s*FROM java.lang.Thread t\s*WHERE t.priority$/);
+});
+
 test('saved queries and history outlive the browser', async () => {
   await run('SELECT 42 AS answer');
   await button('Save').click();
