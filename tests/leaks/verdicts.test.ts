@@ -42,6 +42,21 @@ test.each([100, 3000])('the way down a list of %i is folded into one step', asyn
   expect(paths.map(({ steps }) => steps.map(({ repeats = 1 }) => repeats))).toEqual([[1, length - 11]]);
 });
 
+test('a conclusion about one entry says how many more the collection has', async () => {
+  const dump = new HprofBuilder();
+  const connections = [0, 1, 2].map(() =>
+    dump.instance('app.Connection', { buffer: dump.primitives('byte', 10_000) }),
+  );
+  const listeners = dump.arrayList(connections);
+  dump.class('app.Bus', { statics: { listeners } });
+  const agent = await investigate(dump);
+  await agent.judge(connections[1], 'STUCK');
+  await agent.judge(listeners, 'EXPECTED');
+  expect(await agent.conclude(connections[1])).toMatchObject({ holderEntries: 3 });
+  const { notes } = await agent.call('read_notes', { place: connections[1].hex });
+  expect(notes[0].text).toMatch(/one of 3 entries.*retains 30.\d kB/);
+});
+
 test('conclude says which way it fails, and verdicts split a folded run', async () => {
   const { dump, nodes } = row(3000);
   const agent = await investigate(dump);

@@ -1,4 +1,4 @@
-import { formatCount } from '../../heap/wording';
+import { formatBytes, formatCount } from '../../heap/wording';
 import type { Finding } from './conclusion';
 
 /** What only the investigator can say. */
@@ -12,6 +12,12 @@ export interface Explanation {
 /** A class or a field can be named anything, so a name is never left to be read as markdown. */
 const code = (name: string) => `\`${name.replace(/[`\p{Cc}]/gu, ' ')}\``;
 
+/** So that the size of one entry is not taken for the size of the leak. */
+export const entriesSentence = ({ holderEntries, holder }: Finding): string | undefined =>
+  holderEntries === undefined
+    ? undefined
+    : `This is one of ${formatCount(holderEntries)} entries, and the others may have leaked in the same way. Their holder retains ${formatBytes(holder.retainedBytes)}.`;
+
 /** The markdown that a conclusion adds to the object's note, whoever concludes. */
 export function conclusionNote(
   finding: Finding,
@@ -24,6 +30,7 @@ export function conclusionNote(
     `**Faulty reference:** ${code(faultyReference)}, from ${holder.address} to ${stuck.address}${through}.`,
     rootCause,
     freedBytes > 0 && `**Clearing it frees** ${formatCount(freedBytes)} bytes.`,
+    entriesSentence(finding),
     alsoHeldBy.length > 0 && `**Also held by:** ${alsoHeldBy.map(code).join(', ')}.`,
     howToReproduce?.trim() && `**How to reproduce:** ${howToReproduce}`,
     notChecked?.trim() && `**Not checked:** ${notChecked}`,

@@ -20,6 +20,8 @@ export interface Finding {
   stuck: Obj;
   /** By clearing that one reference. Nothing, while anything else holds its target. */
   freedBytes: number;
+  /** When the reference is one entry of several, which may have leaked in the same way: how many the holder has. */
+  holderEntries?: number;
   /** The last few references of each other way in which the object is held. */
   alsoHeldBy: string[];
 }
@@ -50,14 +52,23 @@ export async function conclusion(
   const others = await separateTrails(judge, object, { cleared }, task);
   const stillHeld =
     object === cleared.target ? others : await separateTrails(judge, cleared.target, { cleared }, task);
+  const entries = faulty.kind === 'entry' ? entriesIn(heap, trail.objects[faulty.from]) : 0;
   return {
     faultyReference: labelOf(faulty),
     applicationField: await diagnosis.applicationField(task),
     holder: heap.obj(trail.objects[faulty.from]),
     stuck: heap.obj(cleared.target),
     freedBytes: twins.length + stillHeld.length > 0 ? 0 : index.retainedBytesOf(cleared.target),
+    ...(entries > 1 && { holderEntries: entries }),
     alsoHeldBy: [...new Set([...twins, ...others.map((other) => endOf(judge, other))])],
   };
+}
+
+/** 0 for a collection whose size is in a file that is away. */
+function entriesIn({ index, reader, collections, file }: Heap, holder: ObjectId): number {
+  if (!reader.isArray(holder)) return (file && collections.open(holder)?.size) ?? 0;
+  const { first, end } = index.edgeRangeOf(holder);
+  return end - first;
 }
 
 function otherReferences(heap: Heap, trail: Trail, position: number): string[] {

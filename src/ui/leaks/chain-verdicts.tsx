@@ -6,6 +6,7 @@ import type { OpenDump } from '../../tools/dumps/open-dump';
 import { go } from '../navigation/navigation';
 import type { ChainSectionProps } from '../panes/chain-pane';
 import { Button } from '../widgets/buttons';
+import { CodeName } from '../widgets/code-name';
 import { Notice } from '../widgets/states';
 import { copyText, reportFailure } from '../widgets/toast';
 import { useDump } from '../widgets/use-dump';
@@ -43,7 +44,9 @@ export function LeakStatus({
       </strong>
       <code>{faultyReference}</code>
       {applicationField && !applicationField.endsWith(faultyReference) && (
-        <span class="muted">by way of {applicationField}</span>
+        <span class="muted">
+          by way of <CodeName text={applicationField} />
+        </span>
       )}
       <div>
         <Button kind="primary" onClick={() => conclude(dump, address).catch(reportFailure)}>

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { formatBytes } from '../../heap/wording';
 import type { Place } from '../../investigation/place';
 import type { Finding } from '../../leaks/verdicts/conclusion';
-import { conclusionNote } from '../../leaks/verdicts/conclusion-note';
+import { conclusionNote, entriesSentence } from '../../leaks/verdicts/conclusion-note';
 import type { OpenDump } from '../../tools/dumps/open-dump';
 import { leaveToLog, recordedFor } from '../investigation/recorded';
 import { go } from '../navigation/navigation';
@@ -58,7 +58,7 @@ function ConcludeDialog({ finding, close }: { finding: Finding; close(note?: str
             , by way of <code>{applicationField}</code>
           </>
         )}
-        .{freedBytes > 0 && ` Clearing it frees ${formatBytes(freedBytes)}.`}
+        .{freedBytes > 0 && ` Clearing it frees ${formatBytes(freedBytes)}.`} {entriesSentence(finding)}
       </p>
       {alsoHeldBy.length > 0 && (
         <Notice kind="warning">
