@@ -89,6 +89,11 @@ const OTHER_FORMATS: [mark: RegExp, what: string, instead: string][] = [
     'a web page or XML, such as a failed download leaves',
     'Download the dump again.',
   ],
+  [
+    /^Full thread dump /m,
+    'a thread dump, which lists stacks and no objects',
+    `Read it as text, or ${TAKE_A_DUMP}.`,
+  ],
   [/^[^\0-\x08\x0e-\x1f]+$/, 'text', `To get a binary HPROF file, ${TAKE_A_DUMP}.`],
   // A trace has no magic number: it starts with a packet's field tag and length.
   [
@@ -110,6 +115,12 @@ export function packingOf(head: Uint8Array): Packing | undefined {
 /** For first bytes that `packingOf` does not know. `subject` starts the sentence. */
 export function notADump(head: Uint8Array, subject = 'This file'): NotADump {
   const text = textOf(head);
+  const strayBytes = /^[\t-\r -~]+?(?=JAVA PROFILE 1\.0\.\d\0)/.exec(text)?.[0].length;
+  if (strayBytes)
+    return new NotADump(
+      `${subject} is a heap dump with ${strayBytes} bytes of text before it, as when a command's messages are saved with its output. ` +
+        `Remove them with \`tail -c +${strayBytes + 1} FILE > fixed.hprof\`, or copy it again with \`kubectl cp\` or \`scp\`.`,
+    );
   const known = OTHER_FORMATS.find(([mark]) => mark.test(text));
   if (known)
     return new NotADump(

@@ -231,3 +231,13 @@ describe.skipIf(!hasPublicDumps)('among the public dumps', () => {
     );
   });
 });
+
+test('a dump that was cut short does not claim that nothing holds a group', async () => {
+  const dump = new HprofBuilder();
+  for (let i = 0; i < 100; i++)
+    dump.root(dump.instance('app.Session', { state: dump.primitives('byte', 10_000) }));
+  const bytes = dump.bytes();
+  const summaryOf = async (file) => (await suspectsOf(file)).suspects[0].summary;
+  expect(await summaryOf(bytes)).toContain('No single object');
+  expect(await summaryOf(bytes.subarray(0, bytes.length - 30))).toContain('part of the dump that was lost');
+});

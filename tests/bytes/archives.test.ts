@@ -109,7 +109,7 @@ describe('tar and zip', () => {
   it('say what they hold instead of a dump', async () => {
     await expect(
       unpacked(zipSync({ 'a.txt': Buffer.from('a'), 'b.hprof': Buffer.from('FLR\0') })),
-    ).rejects.toThrow(/no heap dump among b.hprof, a.txt. b.hprof is a Java Flight Recorder/);
+    ).rejects.toThrow(/holds b.hprof, a.txt, and no heap dump. b.hprof is a Java Flight Recorder/);
     await expect(unpacked(zipSync({}))).rejects.toThrow('holds no files');
   });
 

@@ -30,6 +30,8 @@ it.each([
   ['\x1c\0\0\0\0\0\x0f\xff\xf0', /fragment.*together with the main file/],
   ['<!DOCTYPE html><title>403', /failed download/],
   ['\nException in thread "main"', /is text.*jcmd/],
+  ['4321:\n2024-05-01 10:00:00\nFull thread dump OpenJDK', /a thread dump.*jcmd/],
+  ['Defaulted container "app"\nJAVA PROFILE 1.0.2\0\0\0\0\x08', /26 bytes of text.*tail -c \+27/],
   ['\x01\x02\xfe', /starts with the bytes 01 02 fe/],
 ])('names %j and says what to do', (head, message) => {
   expect(packingOf(bytes(head))).toBeUndefined();

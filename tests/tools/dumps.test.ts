@@ -156,7 +156,7 @@ describe('on a later visit', () => {
     const dumps = inProcessDumps(await visited(temporaryFile('heap.hprof', bytes)), { permitted: false });
     await dumps.loaded;
     await dumps.library.forgetIndex(dumps.recent.value[0].fingerprint);
-    await expect(dumps.openNamed('heap.hprof')).rejects.toThrow('no longer cached');
+    await expect(dumps.openNamed('heap.hprof')).rejects.toThrow('no cached index');
     await dumps.open.value[0].requestFile();
     expect(await textIn(dumps.open.value[0])).toBe('first text');
   });

@@ -22,7 +22,7 @@ const USUAL_CLASS_BYTES = 2000;
 const MOST_CONTENTS = 3;
 
 export function wordingOf(heap: Heap, finding: Finding, inUse: number): Wording {
-  const { subject, detail } = finding.members ? groupWording(finding) : singleWording(heap, finding);
+  const { subject, detail } = finding.members ? groupWording(heap, finding) : singleWording(heap, finding);
   const { heldBytes, accumulationPoint: point, members, biggestMembers } = finding;
   const share = formatPercent(heldBytes / inUse);
   const isJustClasses =
@@ -147,7 +147,7 @@ function contentPhrase({ className, objects, address, field }: Content): Sentenc
     : countPhrase(objects, className);
 }
 
-function groupWording(finding: Finding) {
+function groupWording({ index }: Heap, finding: Finding) {
   const {
     className,
     members,
@@ -176,8 +176,12 @@ function groupWording(finding: Finding) {
     const list = ['They are linked to each other, and reached through ', ...keepingPhrase(heldBy), '.'];
     return { subject, detail: [...list, ...framePhrase(heldBy), ...inside] };
   }
-  if (point.address === biggest.address)
-    return { subject, detail: ['No single object keeps them all alive.', ...inside, ...largest] };
+  if (point.address === biggest.address) {
+    const keeper = index.summary.damaged
+      ? 'What keeps them alive may be in the part of the dump that was lost.'
+      : 'No single object keeps them all alive.';
+    return { subject, detail: [keeper, ...inside, ...largest] };
+  }
   const way = heldBy ? keepingPhrase(heldBy) : ['one ', objectPhrase(point)];
   const detail = [
     'Most are reached through ',

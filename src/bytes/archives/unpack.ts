@@ -77,7 +77,7 @@ async function* searchEntries(
   if (failures.size === 0) return new NotADump('This archive holds no files.');
   const names = [...failures.keys()];
   const likeliest = failures.get(names.find((name) => /hprof/i.test(name)) ?? names[0]) as NotADump;
-  return new NotADump(`This archive holds no heap dump among ${listed(names)}. ${likeliest.message}`);
+  return new NotADump(`This archive holds ${listed(names)}, and no heap dump. ${likeliest.message}`);
 }
 
 async function startsLikeADump(name: string, chunks: AsyncIterable<Uint8Array>): Promise<boolean> {

@@ -256,7 +256,7 @@ export class OpenDump {
       if (!isFileNeeded(error)) return this.fail(message);
       this.fileAccess.value = 'wanted';
       this.fail(
-        `${this.fileName} is no longer cached, so its file is needed. Allow access to it, or drop it on the window.`,
+        `${this.fileName} has no cached index, so its file is needed. Allow access to it, or drop it on the window.`,
       );
     });
   }

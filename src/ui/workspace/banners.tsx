@@ -84,7 +84,7 @@ export function UnmetLink({ dump }: { dump: OpenDump }) {
       The link to {titleOf(link.place)} still needs {link.fileName}
       {link.identity && `~${link.identity}`}: this{' '}
       {dump.state.value === 'failed' ? 'file did not open' : 'is another dump'}. Drop the right one to follow
-      it.
+      it. An archive and the dump inside it count as two.
     </Notice>
   );
 }
