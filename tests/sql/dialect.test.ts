@@ -12,6 +12,7 @@ dump.class('app.Child', { extends: 'app.Base', fields: { label: 'long' } });
 dump.class('app.Odd', {
   fields: { a: 'int', A: 'int', pivot: 'int', Name: 'int', c: 'char', f: 'float', big: 'long' },
 });
+dump.class('app.Visit', { fields: { at: 'long', end: 'int', order: 'int' } });
 dump.class('java.util.Map');
 dump.class('java.util.AbstractMap');
 const [ada, zoe] = [text('adé'), text('顧客')];
@@ -216,6 +217,19 @@ describe('an error names its cause and its place', () => {
   });
 
   test.each([
+    ['SELECT at FROM app.Visit', 'at'],
+    ['SELECT this, at FROM app.Visit', 'at'],
+    ['SELECT max(at) FROM app.Visit', 'at'],
+    ['SELECT this FROM app.Visit ORDER BY at', 'at'],
+    ['select this from app.Visit where end > 1', 'end'],
+    ['select order from app.Visit', 'order'],
+    ['select this from app.Visit order by 1 = = 1', undefined],
+  ])('a field that is a keyword gets advice: %s', async (query, field) => {
+    const { message } = await sql.problem(query);
+    expect(/takes quotes: "(\w+)"/.exec(message)?.[1], message).toBe(field);
+  });
+
+  test.each([
     "label = 'ada'",
     "label = '2024-01-01'",
     'label = 5',
@@ -247,7 +261,7 @@ test.each([
   ['SELECT heap$ref(1)', 'not available'],
   ["SELECT json_valid('1')", 'no function'],
   [`SELECT ${'('.repeat(5000)}1`, 'nest'],
-])('only one query of the heap runs: %.60s', async (query, cause) => {
+])('only one query of the heap runs: %s', async (query, cause) => {
   expect((await sql.problem(query)).message).toContain(cause);
 });
 

@@ -1,9 +1,10 @@
 import { FUNCTION_COLUMNS, unmarked } from '../dialect/names';
 import { lengthIn, type Translation } from '../dialect/output';
+import { tokenize } from '../dialect/tokens';
 import type { Statement } from '../dialect/translate';
 import { HEAP_FUNCTIONS } from '../functions';
 import { SqlProblem } from '../model';
-import { columnInSql } from '../quoting';
+import { columnInSql, SYNTAX_WORDS } from '../quoting';
 import { closestTo, didYouMean } from '../suggest';
 import { MEMORY_LIMIT } from './database';
 import { NOT_A_NUMBER } from './macros';
@@ -54,15 +55,23 @@ export function problemFor(
   const typed = span ? statement.sql.slice(span.from, span.to) : '';
   if (error.exception_type === 'Parser' && /^syntax error/.test(error.exception_message)) {
     const ended = !span || position >= lengthIn(unit, translation.sql);
-    return new SqlProblem(
-      ended ? 'The query ends too soon.' : `Syntax error at ${typed.slice(0, 80)}.`,
-      span,
-    );
+    const what = ended ? 'The query ends too soon.' : `Syntax error at ${typed.slice(0, 80)}.`;
+    return new SqlProblem(what + quotingAdvice(statement, span?.from), span);
   }
   const message = reworded(unmarked(error.exception_message), statement);
   return /^(?:INTERNAL|FATAL)$/.test(error.exception_type)
     ? new EngineSpent(message)
     : new SqlProblem(message, span);
+}
+
+/** A field such as `at` or `end` is read as a keyword, so the engine stops at it or at the token after. */
+function quotingAdvice({ tables, sql }: Statement, stoppedAt = sql.length): string {
+  const fields = new Set(tables.flatMap(({ columns }) => columns.map(({ name }) => name)));
+  const field = tokenize(sql)
+    .filter(({ from }) => from <= stoppedAt)
+    .slice(-2)
+    .find(({ key = '', value }) => SYNTAX_WORDS.has(key) && fields.has(value));
+  return field ? ` The field ${field.value} takes quotes: ${columnInSql(field.value)}.` : '';
 }
 
 function reworded(message: string, { tables, sql }: Statement): string {
