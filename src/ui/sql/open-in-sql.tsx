@@ -1,5 +1,5 @@
 import { Database } from 'lucide-preact';
-import { isObjRow, type Obj } from '../../heap/obj';
+import { isObjRow } from '../../heap/obj';
 import { isRecord } from '../../investigation/fields';
 import { queryForClasses, queryForLoaders, queryForObjects, queryForPackages } from '../../sql/starters';
 import type { OpenDump } from '../../tools/dumps/open-dump';
@@ -19,15 +19,14 @@ export function OpenInSql({ query }: { query: () => string }) {
 const isNamed = (value: unknown): value is { className: string; address?: string; classes?: number } =>
   isRecord(value) && typeof value.className === 'string';
 
-/** A row's object, or failing that the first that it holds. */
-const objectIn = (row: unknown): Obj | undefined =>
-  isObjRow(row) ? row : isRecord(row) ? Object.values(row).find(isObjRow) : undefined;
+/** The row itself, then its fields, or its cells if it is a query's. */
+const partsOf = (row: unknown): unknown[] => [row, ...Object.values(row ?? {})];
 
 /** For the footer of any table: offers the selected rows' objects, or else their classes. */
 export function OpenRowsInSql({ rows }: { rows: readonly unknown[] }) {
-  const objects = rows.flatMap((row) => objectIn(row) ?? []);
+  const objects = rows.flatMap((row) => partsOf(row).find(isObjRow) ?? []);
   if (objects.length > 0) return <OpenInSql query={() => queryForObjects(objects)} />;
-  const named = rows.flatMap((row) => (isRecord(row) ? [row, ...Object.values(row)] : [])).filter(isNamed);
+  const named = rows.flatMap(partsOf).filter(isNamed);
   if (named.length === 0) return null;
   const names = [...new Set(named.map(({ className }) => className))];
   // A row that sums classes is a loader's, or with no address a package's.

@@ -117,8 +117,8 @@ test('Enter after an alias starts a new line', async () => {
     await app.page.waitForTimeout(600);
     await keyboard.press('Enter');
   }
-  await complete('WHERE t.prio', 'priority');
-  await textOf(editor()).toMatch(/AS s\s*FROM java.lang.Thread t\s*WHERE t.priority$/);
+  await complete('WHERE t.contextCl', 'contextClassLoader');
+  await textOf(editor()).toMatch(/AS s\s*FROM java.lang.Thread t\s*WHERE t.contextClassLoader$/);
 });
 
 test('saved queries and history outlive the browser', async () => {
