@@ -172,3 +172,18 @@ test('a file that is cut where its last snapshot starts gives the one before', a
   expect(factsOf(index)).toEqual(factsOf(await openIndex(first)));
   expect(index.summary.warnings).toEqual([expect.stringContaining('Snapshot 2 holds no objects')]);
 });
+
+test('classes that are missing get stand-ins, though an object lies at the last address', async () => {
+  const dump = new HprofBuilder();
+  const last = dump.root(dump.instance('app.Thing').at(2n ** 64n - 8n));
+  const bytes = Buffer.from(dump.bytes());
+  for (const name of ['java/lang/Object', 'java/lang/ClassLoader'])
+    for (let at; (at = bytes.indexOf(name)) >= 0;) bytes.write('lava', at);
+  const index = await openIndex(bytes);
+  const named = (name: string) => index.classes.find((record) => record.name === name)!;
+  const top = named('java.lang.Object');
+  expect([top.superclass, named('java.lang.ClassLoader').superclass]).toEqual([undefined, top.id]);
+  expect(index.objectAt(top.address)).toBe(top.object);
+  expect(top.address).not.toBe(0n);
+  expect(index.objectAt(last.address)).toBeDefined();
+});

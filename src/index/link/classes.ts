@@ -34,6 +34,8 @@ export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: A
   const dumps = [...heap.classes.values()];
   for (const { address } of dumps) lineageOf(address, heap.classes);
   const idByAddress = new Map(dumps.map(({ address }, id) => [address, id]));
+  // Settled before any stand-in takes an address, so that none can close a ring.
+  const superclasses = dumps.map(({ superclass }) => idByAddress.get(superclass));
   let unnamed = 0;
   const nameOf = (address: Address, suffix = '') =>
     symbols.classNameAt(address) ?? `unknown-class-${unnamed++}${suffix}`;
@@ -44,20 +46,19 @@ export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: A
   });
 
   staging.core.androidHeap.value = ANDROID_HEAPS.indexOf('default');
-  let unusedAddress: Address | undefined;
+  let lastMadeUp: Address | undefined;
+  /** Past every object. A damaged dump may reach the last address, and the next after that is not null. */
+  const unusedAddress = () =>
+    (lastMadeUp =
+      BigInt.asUintN(64, (lastMadeUp ?? staging.core.addressBits.value & ~0xffn) + 0x100n) || 0x100n);
   const standIn = (name: string, at?: Address): ClassId => {
-    const superclass = name === 'java.lang.Object' ? 0n : dumps[named('java.lang.Object')].address;
-    const address =
-      at ||
-      (unusedAddress = BigInt.asUintN(
-        64,
-        (unusedAddress ?? staging.core.addressBits.value & ~0xffn) + 0x100n,
-      ));
+    superclasses.push(name === 'java.lang.Object' ? undefined : named('java.lang.Object'));
+    const address = at ?? unusedAddress();
     staging.addObject(address, 0, 'class', address, 0);
     idByAddress.set(address, dumps.length);
     dumps.push({
       address,
-      superclass,
+      superclass: 0n,
       loader: 0n,
       signers: 0n,
       protectionDomain: 0n,
@@ -103,10 +104,7 @@ export function nameClasses({ header, heap, symbols }: ParsedDump, accounting: A
       object: BOOT_LOADER,
       address: dump.address,
       name,
-      superclass:
-        heap.classes.has(dump.superclass) || id >= heap.classes.size
-          ? idByAddress.get(dump.superclass)
-          : undefined,
+      superclass: superclasses[id],
       loader: BOOT_LOADER,
       fields: dump.fields.map((field) => ({ name: nameAt(field.name), type: field.type })),
       statics,
